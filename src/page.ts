@@ -1,0 +1,45 @@
+// The plain data that passes from the image to the engines, and from the engines to layout.
+
+/** Upright, opaque, 8-bit sRGB pixels: three bytes each, row by row. */
+export interface Raster {
+  data: Uint8Array
+  width: number
+  height: number
+}
+
+/** Pixels, from the top left. */
+export interface Box {
+  x: number
+  y: number
+  width: number
+  height: number
+}
+
+/** A run of characters with no space in it. Neighbouring words have a space between them, unless both sides are Chinese. */
+export interface Word {
+  text: string
+  box: Box
+  /** The chance, from 0 to 1, that the text is exactly right. */
+  confidence?: number
+  /** The x of each code point's centre. */
+  centres?: number[]
+}
+
+/** Words on one baseline, left to right. A line may be a fragment of a row, or may cross columns: layout regroups them. */
+export interface Line {
+  text: string
+  box: Box
+  confidence?: number
+  words?: Word[]
+}
+
+export function enclose(boxes: readonly Box[]): Box {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity]
+  for (const { x, y, width, height } of boxes) {
+    left = Math.min(left, x)
+    top = Math.min(top, y)
+    right = Math.max(right, x + width)
+    bottom = Math.max(bottom, y + height)
+  }
+  return { x: left, y: top, width: right - left, height: bottom - top }
+}
