@@ -1,0 +1,42 @@
+import { PROMPT_SECTION } from './block.ts'
+import { parseConfig } from './config.ts'
+import { Attachments } from './host/attachments.ts'
+import { registerCommand } from './host/command.ts'
+import { openGate } from './host/gate.ts'
+import { readAhead } from './host/pre-step.ts'
+import { createService } from './host/service.ts'
+import { guardRequests } from './host/stream.ts'
+import type { Context } from './host/types.ts'
+import { Reader } from './reader/index.ts'
+
+export type { Readshot } from './host/service.ts'
+
+export const name = 'readshot'
+export const inject = ['llm', 'sessions', 'attachments']
+
+/** Long enough to stay out of the way of dsh's own boot. */
+const WARM_DELAY_MS = 2000
+
+// There is no `Config` export on purpose: a value that it rejected would stop all of dsh from booting.
+export function apply(ctx: Context, given?: unknown): void {
+  const { config, problems } = parseConfig(given)
+  const reader = new Reader(config)
+  const attachments = new Attachments(ctx.attachments, reader, config.maxCacheEntries)
+
+  ctx.effect(() => {
+    const warming = setTimeout(() => void reader.warm(), WARM_DELAY_MS).unref()
+    return () => {
+      clearTimeout(warming)
+      return reader.close()
+    }
+  })
+  ctx.on('agent/created', () => void reader.warm(), { global: true })
+
+  guardRequests(ctx, config, attachments, openGate(ctx))
+  readAhead(ctx, config, attachments)
+  ctx.provide('readshot', createService(reader, attachments, problems))
+  ctx.inject(['systemPrompt'], scope => {
+    scope.effect(() => scope.systemPrompt.section({ name: 'readshot', order: 120, text: PROMPT_SECTION }))
+  })
+  ctx.inject(['commands'], scope => registerCommand(scope, { reader, attachments, problems }))
+}
