@@ -1,0 +1,83 @@
+import { drawIcon, highlight, type Panel, underline } from './ornaments.ts'
+import { pickPen } from './pens.ts'
+import type { Style } from './sheet.ts'
+import { anyColour, inkOn, mix } from './theme.ts'
+
+const POWERLINE_ARROW = '\ue0b0'
+const TOKEN = /\s+|(?:\/\/|# |-- ).*|"[^"]*"|'[^']*'|[\p{L}\p{N}_]+|[^\s\p{L}\p{N}_"']+|./gu
+
+/** An editor or a terminal. */
+export function drawCode(panel: Panel, isTerminal: boolean): void {
+  const { sheet, random, phrases, box, theme, locale } = panel
+  const pen = pickPen(panel, random.chance(0.04) ? 'proportional' : 'mono', panel.size, locale)
+  const { pixels } = pen
+  const cell = pen.pitch ?? pixels * 0.3
+  const leading = Math.round(pixels * (isTerminal ? random.between(1.05, 1.5) : random.between(1.15, 1.75)))
+  const count = Math.floor(box.height / leading)
+  const lines = isTerminal ? phrases.terminal(count) : phrases.code(count)
+  const right = box.x + box.width
+  const firstNumber = !isTerminal && random.chance(0.55) ? Math.floor(random.scaled(1, 1200)) : 0
+  const gutterRight = box.x + random.between(1, pixels) + (firstNumber ? String(firstNumber + count).length * (pen.pitch ?? pixels * 0.6) : 0)
+  const gutterGap = firstNumber ? random.scaled(0.4, 3.5) * pixels : 0
+  const [guides, dots, italics, coloured, diff] = [0.4, 0.15, 0.3, 0.8, 0.06].map(share => random.chance(share))
+  const faint = mix(theme.paper, theme.ink, random.between(0.1, 0.32))
+  const thickness = Math.ceil(pixels / 22)
+  if (firstNumber && random.chance(0.35)) sheet.fill({ ...box, x: gutterRight + gutterGap / 2, width: thickness }, theme.rule)
+
+  for (const [index, source] of lines.slice(0, count).entries()) {
+    const top = box.y + index * leading
+    const baseline = Math.round(top + leading / 2 + 0.34 * pixels)
+    const band = (x: number, width: number) => ({ x, y: top, width, height: leading })
+    let line = diff ? random.pick('+-  ') + source : source
+    if (locale !== 'en' && random.chance(0.45)) line = `${line.slice(0, random.pick([0, 4, 24]))}${random.pick([' // ', ' # ', '', ' "'])}${phrases.sentence(locale)}`
+    if (random.chance(0.06)) sheet.fill(band(box.x, box.width), mix(theme.paper, anyColour(random), 0.2))
+    sheet.newRow()
+    if (firstNumber) {
+      const number = String(firstNumber + index)
+      sheet.write(pen, number, gutterRight - sheet.measure(pen, number), baseline, { colour: theme.dim }, right)
+      sheet.space()
+      if (gutterGap > 1.6 * pixels && random.chance(0.12)) drawIcon(panel, gutterRight + 0.3 * pixels, baseline, pixels * 0.75)
+    }
+    let x = gutterRight + gutterGap
+    if (guides && !isTerminal) {
+      for (let column = 0; column < line.search(/\S/); column += 4) sheet.fill(band(x + column * cell, thickness), faint)
+    }
+    const segments = line.split(POWERLINE_ARROW)
+    line = segments.pop()!
+    const papers = segments.map(() => anyColour(random))
+    for (const [place, segment] of segments.entries()) {
+      const width = sheet.measure(pen, segment)
+      if (x + width + cell > right) break
+      sheet.fill(band(x, width + 1), papers[place]!)
+      sheet.fill(band(x + width, cell + 1), papers[place + 1] ?? theme.paper)
+      x = sheet.write(pen, segment, x, baseline, { colour: inkOn(random, papers[place]!) }, right)
+      x = sheet.write(pen, POWERLINE_ARROW, x, baseline, { colour: papers[place]! }, right)
+    }
+    let style: Style = { colour: theme.ink }
+    for (const token of line.match(TOKEN) ?? []) {
+      if (x >= right) break
+      const isSpace = token.trim() === ''
+      if (isSpace && dots && !isTerminal) {
+        for (let dot = 0; dot < token.length && x + dot * cell < right; dot++) {
+          sheet.fill({ x: x + (dot + 0.42) * cell, y: baseline - 0.38 * pixels, width: pixels / 8, height: pixels / 8 }, faint, 9)
+        }
+      }
+      if (isSpace && token.length === 1 && random.chance(0.012)) x = drawIcon(panel, x + cell, baseline, pixels * 0.85)
+      if (coloured && !isSpace && random.chance(isTerminal ? 0.15 : 0.8)) {
+        const colour = random.chance(0.45) ? random.pick([theme.ink, theme.ink, theme.ink, theme.dim]) : random.pick(theme.accents)
+        style = { colour, bold: random.chance(0.1), italic: italics && /^[\w/#]/.test(token) && random.chance(0.3) }
+      }
+      const width = Math.min(right - x, sheet.measure(pen, token, style))
+      const colour = !isSpace && random.chance(0.025) ? highlight(panel, band(x, width), style.colour) : style.colour
+      if (token.length > 2 && !isSpace && random.chance(0.035)) underline(panel, x, x + width, baseline, pixels, colour)
+      if (random.chance(0.004)) sheet.fill(band(x - 1, random.pick([1, 2])), theme.ink)
+      x = sheet.write(pen, token, x, baseline, { ...style, colour }, right)
+    }
+    if (x + 2 * cell < right && random.chance(0.06)) {
+      const cursor = band(x + random.pick([0, cell]), random.pick([cell, cell, 2]))
+      if (random.chance(0.8)) sheet.fill(cursor, random.pick([theme.ink, theme.dim]))
+      else sheet.outline(cursor, theme.ink)
+      sheet.decoys.push(cursor)
+    }
+  }
+}

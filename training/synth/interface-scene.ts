@@ -1,0 +1,74 @@
+import { drawIcon, highlight, type Panel, underline } from './ornaments.ts'
+import { pickPen, resized } from './pens.ts'
+import type { Style } from './sheet.ts'
+import { mix } from './theme.ts'
+
+/** Menus, trees, forms, toolbars and buttons. */
+export function drawControls(panel: Panel): void {
+  const { sheet, random, phrases, box, theme, locale } = panel
+  const body = pickPen(panel, 'proportional', panel.size, locale)
+  const right = box.x + box.width
+  const spacing = random.scaled(1.25, 2.8)
+  const [iconShare, frameShare] = [random.pick([0, 0.2, 0.9]), spacing > 1.7 ? random.pick([0, 0.3, 0.7]) : 0]
+  for (let y = box.y; ;) {
+    const pen = random.chance(0.25) ? resized(body, random.scaled(body.pixels > 12 ? 0.8 : 1, 1.5)) : body
+    const size = pen.pixels
+    const [top, height] = [y, size * spacing]
+    const baseline = Math.round(top + height / 2 + 0.34 * size)
+    y += height
+    if (y > box.y + box.height) return
+    let ink = random.pick([theme.ink, theme.ink, theme.ink, theme.dim])
+    const selected = random.chance(0.08)
+    if (selected) ink = highlight(panel, { ...box, y: top, height }, ink)
+    if (random.chance(0.12)) sheet.fill({ ...box, y: top, height: 1 }, theme.rule)
+    sheet.newRow()
+    for (let x = box.x + size * random.pick([0.3, 0.3, 1.5, 3]); x < right - 3 * size; x += size * random.scaled(0.8, 9)) {
+      if (random.chance(iconShare * 0.3)) x = drawIcon(panel, x, baseline, size * 0.85) + size * random.between(0.1, 0.6)
+      if (random.chance(iconShare)) x = drawIcon(panel, x, baseline, size) + size * random.between(0.15, 0.8)
+      const text = random.weighted<() => string>([[7, () => phrases.label(locale)], [2, () => phrases.value()], [1, () => phrases.sentence(locale)]])()
+      const style: Style = { colour: !selected && random.chance(0.1) ? random.pick(theme.accents) : ink, bold: random.chance(0.15) }
+      const width = Math.min(right - x, sheet.measure(pen, text, style))
+      const padding = random.chance(frameShare) ? size * random.between(0.25, 1.2) : 0
+      if (padding) {
+        const frameHeight = Math.min(height - 2, size * random.between(1.35, 2.4))
+        const frame = { x, y: top + (height - frameHeight) / 2, width: width + 2 * padding, height: frameHeight }
+        if (random.chance(0.5)) style.colour = highlight(panel, frame, style.colour)
+        else sheet.outline(frame, random.pick([theme.rule, theme.accents[0]!]), random.pick([0, 3, 6]), Math.ceil(size / 20))
+        if (random.chance(0.05)) sheet.fill({ x: x + padding + width + 1, y: baseline - size, width: 1, height: 1.25 * size }, style.colour)
+      } else if (random.chance(0.05)) underline(panel, x, x + (random.chance(0.3) ? size * 0.6 : width), baseline, size, style.colour)
+      sheet.space()
+      x = sheet.write(pen, text, x + padding, baseline, style, right) + padding
+      if (x < right - 2 * size && random.chance(0.12)) x = drawIcon(panel, x + size * random.between(0.3, 1.5), baseline, size * 0.8)
+    }
+  }
+}
+
+export function drawTable(panel: Panel): void {
+  const { sheet, random, phrases, box, theme, locale } = panel
+  const pen = pickPen(panel, random.chance(0.15) ? 'mono' : 'proportional', panel.size, locale)
+  const size = pen.pixels
+  const height = Math.round(size * random.scaled(1.3, 2.6))
+  const padding = size * random.scaled(0.2, 1)
+  const [across, down, striped] = [0.7, 0.5, 0.3].map(share => random.chance(share))
+  const columns: { x: number; width: number; alignment: number; fill: () => string }[] = []
+  for (let x = box.x; x < box.x + box.width - 3 * size; x += columns.at(-1)!.width) {
+    const template = random.pick(['{d}', '{n}', '{amount}', '{key}', '{value}', '{value}', '{value}', '{Word}', '{date}', '', '', '', ''])
+    const width = Math.min(box.x + box.width - x, size * random.scaled(3, 11))
+    columns.push({ x, width, alignment: random.pick([0, 0, 0.5, 1]), fill: () => (template ? phrases.fill(template) : phrases.label(locale)) })
+  }
+  for (let row = 0; (row + 1) * height < box.height; row++) {
+    const y = box.y + row * height
+    if (row === 0 || (striped && row % 2 === 0)) sheet.fill({ ...box, y, height }, mix(theme.paper, theme.ink, 0.07))
+    if (across) sheet.fill({ ...box, y, height: 1 }, theme.rule)
+    sheet.newRow()
+    for (const { x, width, alignment, fill } of columns) {
+      if (down) sheet.fill({ x, y, width: 1, height }, theme.rule)
+      if (random.chance(0.12)) continue
+      const text = row === 0 ? phrases.label(locale) : fill()
+      const style = { colour: random.chance(0.1) ? random.pick(theme.accents) : theme.ink, bold: row === 0 }
+      const left = x + padding + alignment * Math.max(0, width - 2 * padding - sheet.measure(pen, text, style) - 1)
+      sheet.space()
+      sheet.write(pen, text, left, Math.round(y + height / 2 + 0.34 * size), style, x + width - padding)
+    }
+  }
+}

@@ -1,0 +1,121 @@
+// What is drawn among text and must not be read.
+import type { Box } from '../../src/page.ts'
+import type { Sheet, Supplies } from './sheet.ts'
+import { accentOn, anyColour, type Colour, css, inkOn, mix, type Theme } from './theme.ts'
+
+/** One area of a page, and everything needed to fill it. */
+export interface Panel extends Supplies {
+  sheet: Sheet
+  box: Box
+  theme: Theme
+  size: number
+  locale: string
+}
+
+/** Draws an icon or a small control beside text of this size, and returns where it ended. */
+export function drawIcon({ sheet, random, theme, pickIcon }: Panel, x: number, baseline: number, size: number): number {
+  const side = size * random.between(0.85, 1.45)
+  const box = { x, y: baseline - 0.34 * size - side / 2 + random.normal(0.04 * size), width: side, height: side }
+  const colour = random.pick([theme.ink, theme.dim, ...theme.accents.slice(0, 2)])
+  const glyph = (scale: number, ink: Colour): void => {
+    const { face, character } = pickIcon(random)
+    sheet.stamp(face, side * scale, character, x + (side * (1 - scale)) / 2, box.y + side * (0.5 + 0.42 * scale), ink)
+  }
+  const radius = random.pick([0, side / 6, side / 4, side / 2])
+  random.weighted<() => void>([
+    [10, () => glyph(0.95, colour)],
+    [3, () => {
+      sheet.fill(box, colour, radius)
+      if (random.chance(0.85)) glyph(0.75, inkOn(random, colour))
+    }],
+    [2, () => sheet.outline(box, random.pick([colour, theme.rule]), radius, Math.ceil(size / 20))],
+    [2, () => {
+      sheet.fill({ ...box, x: x + side * 0.1, width: side * 0.8 }, anyColour(random), radius / 3)
+      glyph(0.95, anyColour(random))
+      glyph(0.6, anyColour(random))
+    }],
+    [1, () => {
+      box.width = side * 1.8
+      sheet.fill(box, colour, side / 2)
+      sheet.fill({ x: x + 1 + random.pick([0, side * 0.8]), y: box.y + 1, width: side - 2, height: side - 2 }, inkOn(random, colour), side / 2)
+    }],
+  ])()
+  sheet.decoys.push(box)
+  sheet.space()
+  return x + box.width
+}
+
+export function underline({ sheet, random, theme }: Panel, left: number, right: number, baseline: number, size: number, ink: Colour): void {
+  const { context } = sheet
+  const thickness = Math.max(1, Math.round(size / 16))
+  const y = Math.round(baseline + size * random.between(0.06, 0.24)) + thickness / 2
+  const kind = random.weighted([[5, 'solid'], [4, 'wavy'], [1, 'dotted'], [0.4, 'struck']])
+  context.strokeStyle = css(kind === 'wavy' ? accentOn(random, theme.paper) : ink)
+  context.lineWidth = thickness
+  context.setLineDash(kind === 'dotted' ? [thickness, thickness] : [])
+  context.beginPath()
+  const pace = kind === 'wavy' ? thickness * random.between(2, 3.2) : right - left
+  for (let step = 0; step * pace <= right - left + 0.01 && pace > 0; step++) {
+    context.lineTo(left + step * pace, kind === 'struck' ? baseline - 0.3 * size : y + (kind === 'wavy' ? (step % 2) * 2 * thickness : 0))
+  }
+  context.stroke()
+  context.setLineDash([])
+}
+
+/** Paints a selection, a badge or a search hit, and returns a colour to write on it with. */
+export function highlight({ sheet, random, theme }: Panel, box: Box, ink: Colour): Colour {
+  const radius = random.pick([0, 0, 3, box.height / 2.5])
+  if (random.chance(0.55)) {
+    sheet.fill(box, mix(theme.paper, random.pick([theme.ink, anyColour(random)]), random.between(0.06, 0.3)), radius)
+    if (random.chance(0.25)) sheet.outline(box, theme.rule, radius)
+    return ink
+  }
+  const paper = random.chance(0.2) ? theme.ink : anyColour(random)
+  sheet.fill(box, paper, radius)
+  return random.chance(0.25) ? accentOn(random, paper) : inkOn(random, paper)
+}
+
+export function drawPhoto({ sheet, random, photos }: Panel, { x, y, width, height }: Box): void {
+  const photo = random.pick(photos)
+  const scale = Math.min(random.scaled(0.2, 3), photo.width / width, photo.height / height)
+  const [left, top] = [random.between(0, photo.width - width * scale), random.between(0, photo.height - height * scale)]
+  sheet.context.drawImage(photo, left, top, width * scale, height * scale, x, y, width, height)
+}
+
+/** Charts, shapes, minimaps and pictures. */
+export function drawClutter(panel: Panel): void {
+  const { sheet, random, box, size, theme } = panel
+  const { context } = sheet
+  const anywhere = (): [number, number] => [box.x + random.between(0, box.width), box.y + random.between(0, box.height)]
+  if (random.chance(0.45)) drawPhoto(panel, box)
+  const draw = (): void => {
+    const [x, y] = anywhere()
+    const shape = { x, y, width: size * random.scaled(0.4, 12), height: size * random.scaled(0.4, 8) }
+    random.pick<() => void>([
+      () => sheet.fill(shape, anyColour(random), random.pick([0, 4, 999])),
+      () => sheet.outline(shape, anyColour(random), random.pick([0, 4]), random.integer(1, 3)),
+      () => drawIcon(panel, x, y, size * random.scaled(0.8, 4)),
+      () => drawIcon(panel, drawIcon(panel, drawIcon(panel, x, y, size) + size / 2, y, size) + size / 2, y, size),
+      () => {
+        context.strokeStyle = css(anyColour(random))
+        context.lineWidth = random.scaled(0.7, 4)
+        context.beginPath()
+        for (let step = 0; step < 20; step++) context.lineTo(x + (step * shape.width) / 8, y + random.normal(shape.height / 4))
+        context.stroke()
+      },
+      () => {
+        for (let bar = 0; bar < 10; bar++) {
+          const height = random.between(1, shape.height)
+          sheet.fill({ x: x + bar * size * 0.7, y: y - height, width: size * 0.45, height }, theme.accents[0]!)
+        }
+      },
+      () => {
+        for (let dash = 0; dash < 60; dash++) {
+          sheet.fill({ x: x + random.between(0, 60), y: y + (dash >> 1) * 3, width: random.between(2, 20), height: 1.6 }, random.pick(theme.accents))
+        }
+      },
+    ])()
+  }
+  random.several(0, 12, draw)
+  sheet.decoys.push(...random.several(1, 2, () => ({ x: anywhere()[0], y: anywhere()[1], width: size * 3, height: size })))
+}
