@@ -23,6 +23,8 @@ export interface Word {
   confidence?: number
   /** The x of each code point's centre. */
   centres?: number[]
+  /** The confidence of each code point. */
+  confidences?: number[]
 }
 
 /** Words on one baseline, left to right. A line may be a fragment of a row, or may cross columns: layout regroups them. */
@@ -42,4 +44,10 @@ export function enclose(boxes: readonly Box[]): Box {
     bottom = Math.max(bottom, y + height)
   }
   return { x: left, y: top, width: right - left, height: bottom - top }
+}
+
+/** Whether a character is Chinese, Japanese or Korean, and so takes two cells of a monospace grid. */
+export function isWide(character: string): boolean {
+  const code = character.codePointAt(0) ?? 0
+  return (code >= 0x2e80 && code <= 0x9fff) || (code >= 0xac00 && code <= 0xd7af) || (code >= 0xff01 && code <= 0xff60) || code >= 0x20000
 }

@@ -108,7 +108,7 @@ class Reader(nn.Module):
         wide_logits = self.wide(frames.index_select(0, around).view(-1, 3 * WIDTH)).float()
         wide_label = label[chosen] - self.narrow_classes
         wide = functional.cross_entropy(wide_logits, wide_label)
-        return 6 * shape + 3 * count + narrow + space + 0.1 * origin + 0.25 * wide, {
+        return 6 * shape + 3 * count + narrow + space + 0.1 * origin + 0.45 * wide, {
             "count": count,
             "narrow": (logits[:, :-2].argmax(1) != narrow_label).float().mean(),
             "space": ((logits[:, -2] > 0) != spaced).float().mean(),

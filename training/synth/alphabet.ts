@@ -1,3 +1,5 @@
+import { FOREIGN, HAN } from '../../src/engines/screen/read.ts'
+
 function range(first: number, last: number): number[] {
   return Array.from({ length: last - first + 1 }, (_, index) => first + index)
 }
@@ -14,11 +16,6 @@ export const ACCENTED = 'ÀÁÂÃÄÅÆÇÈÉÊËÍÎÑÓÔÕÖØÚÜßàáâã�
 export const SYMBOLS = '¡¿«»‘’“”„–—…•·°±×÷≈≠≤≥∞√©®™§¶†€£¥¢µπλαβΔΩ²³½←↑→↓↔⇒✓✗★●○■▶▼❯➜›⌘⌥⇧⌃①②③④⑤'
 export const CHINESE_PUNCTUATION = '，。、；：？！（）《》「」『』【】～'
 
-/** The label of a letter in a script that the reader does not know, and of any character that is upside down. */
-export const FOREIGN = '\ufffd'
-/** The label, among the narrow characters, that sends a glyph to the Chinese classifier. */
-export const HAN = '字'
-
 export const NARROW = [FOREIGN, HAN, ...ASCII, ...ACCENTED, ...SYMBOLS, ...CHINESE_PUNCTUATION]
 /** All of GB 2312. */
 export const SIMPLIFIED = hanOf('gbk', range(0xb0, 0xf7), range(0xa1, 0xfe))
@@ -26,9 +23,7 @@ export const SIMPLIFIED = hanOf('gbk', range(0xb0, 0xf7), range(0xa1, 0xfe))
 export const TRADITIONAL = hanOf('big5', range(0xa4, 0xc5), [...range(0x40, 0x7e), ...range(0xa1, 0xfe)])
 export const WIDE = [...new Set([...SIMPLIFIED, ...TRADITIONAL])]
 
-/** Narrow characters first, then wide ones. */
+/** Narrow characters first, then wide ones. The later entry wins, so `HAN` is labelled as the Chinese character that it is. */
 export const LABELS = new Map([...NARROW, ...WIDE].map((character, index) => [character, index]))
-// The map's later entry wins, so HAN itself is labelled as the Chinese character that it is.
 
-export const isWide = (character: string): boolean => /[\u2e80-\u9fff\uac00-\ud7af\uff01-\uff60]/.test(character)
 export const isForeign = (character: string): boolean => !LABELS.has(character) && /[\p{L}\p{M}]/u.test(character)

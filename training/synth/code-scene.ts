@@ -1,7 +1,7 @@
 import { drawIcon, highlight, type Panel, underline } from './ornaments.ts'
 import { pickPen } from './pens.ts'
 import type { Style } from './sheet.ts'
-import { anyColour, inkOn, mix } from './theme.ts'
+import { anyColour, type Colour, inkOn, mix } from './theme.ts'
 
 const POWERLINE_ARROW = '\ue0b0'
 const TOKEN = /\s+|(?:\/\/|# |-- ).*|"[^"]*"|'[^']*'|[\p{L}\p{N}_]+|[^\s\p{L}\p{N}_"']+|./gu
@@ -18,11 +18,16 @@ export function drawCode(panel: Panel, isTerminal: boolean): void {
   const right = box.x + box.width
   const firstNumber = !isTerminal && random.chance(0.55) ? Math.floor(random.scaled(1, 1200)) : 0
   const gutterRight = box.x + random.between(1, pixels) + (firstNumber ? String(firstNumber + count).length * (pen.pitch ?? pixels * 0.6) : 0)
-  const gutterGap = firstNumber ? random.scaled(0.4, 3.5) * pixels : 0
-  const [guides, dots, italics, coloured, diff] = [0.4, 0.15, 0.3, 0.8, 0.06].map(share => random.chance(share))
-  const faint = mix(theme.paper, theme.ink, random.between(0.1, 0.32))
+  const gutterGap = firstNumber ? random.scaled(0.3, 3.5) * pixels : 0
+  const [guides, dots, italics, coloured, diff] = [0.4, 0.22, 0.35, 0.8, 0.06].map(share => random.chance(share))
+  const faint = mix(theme.paper, theme.ink, random.between(0.05, 0.32))
+  const [dotHeight, dotSide] = [random.pick([0.38, 0.38, 0.3, 0.1]) * pixels, random.between(0.07, 0.16) * pixels]
+  const [markShare, hueShare] = [random.pick([0.01, 0.02, 0.12]), random.pick([0.06, 0.2])]
   const thickness = Math.ceil(pixels / 22)
-  if (firstNumber && random.chance(0.35)) sheet.fill({ ...box, x: gutterRight + gutterGap / 2, width: thickness }, theme.rule)
+  if (firstNumber && random.chance(0.45)) {
+    const [dash, colour] = [random.pick([box.height, box.height, thickness, 2 * thickness]), random.pick([theme.rule, theme.dim])]
+    for (let y = 0; y < box.height; y += 2 * dash) sheet.fill({ x: gutterRight + gutterGap / 2, y: box.y + y, width: thickness, height: dash }, colour)
+  }
 
   for (const [index, source] of lines.slice(0, count).entries()) {
     const top = box.y + index * leading
@@ -36,7 +41,7 @@ export function drawCode(panel: Panel, isTerminal: boolean): void {
       const number = String(firstNumber + index)
       sheet.write(pen, number, gutterRight - sheet.measure(pen, number), baseline, { colour: theme.dim }, right)
       sheet.space()
-      if (gutterGap > 1.6 * pixels && random.chance(0.12)) drawIcon(panel, gutterRight + 0.3 * pixels, baseline, pixels * 0.75)
+      if (gutterGap > 1.4 * pixels && random.chance(0.2)) drawIcon(panel, gutterRight + 0.3 * pixels, baseline, pixels * 0.75)
     }
     let x = gutterRight + gutterGap
     if (guides && !isTerminal) {
@@ -54,23 +59,31 @@ export function drawCode(panel: Panel, isTerminal: boolean): void {
       x = sheet.write(pen, POWERLINE_ARROW, x, baseline, { colour: papers[place]! }, right)
     }
     let style: Style = { colour: theme.ink }
-    for (const token of line.match(TOKEN) ?? []) {
+    if (random.chance(0.02)) underline(panel, x, Math.min(right, x + sheet.measure(pen, line)), baseline, pixels, theme.dim)
+    let marked: Colour | undefined
+    const tokens = line.match(TOKEN) ?? []
+    for (let place = 0, markEnd = 0; place < tokens.length; place++) {
+      const token = tokens[place]!
       if (x >= right) break
       const isSpace = token.trim() === ''
       if (isSpace && dots && !isTerminal) {
         for (let dot = 0; dot < token.length && x + dot * cell < right; dot++) {
-          sheet.fill({ x: x + (dot + 0.42) * cell, y: baseline - 0.38 * pixels, width: pixels / 8, height: pixels / 8 }, faint, 9)
+          sheet.fill({ x: x + (dot + 0.42) * cell, y: baseline - dotHeight, width: dotSide, height: dotSide }, faint, 9)
         }
       }
       if (isSpace && token.length === 1 && random.chance(0.012)) x = drawIcon(panel, x + cell, baseline, pixels * 0.85)
-      if (coloured && !isSpace && random.chance(isTerminal ? 0.15 : 0.8)) {
+      if (coloured && !isSpace && random.chance(isTerminal ? hueShare : 0.8)) {
         const colour = random.chance(0.45) ? random.pick([theme.ink, theme.ink, theme.ink, theme.dim]) : random.pick(theme.accents)
-        style = { colour, bold: random.chance(0.1), italic: italics && /^[\w/#]/.test(token) && random.chance(0.3) }
+        style = { colour, bold: random.chance(0.1), italic: italics && /^[\w/#]/.test(token) && random.chance(0.45) }
       }
       const width = Math.min(right - x, sheet.measure(pen, token, style))
-      const colour = !isSpace && random.chance(0.025) ? highlight(panel, band(x, width), style.colour) : style.colour
-      if (token.length > 2 && !isSpace && random.chance(0.035)) underline(panel, x, x + width, baseline, pixels, colour)
-      if (random.chance(0.004)) sheet.fill(band(x - 1, random.pick([1, 2])), theme.ink)
+      if (place >= markEnd && !isSpace && random.chance(markShare / 2)) {
+        markEnd = place + random.pick([1, 1, 3, 5])
+        marked = highlight(panel, band(x, Math.min(right - x, sheet.measure(pen, tokens.slice(place, markEnd).join('')))), style.colour)
+      }
+      const colour = place < markEnd ? marked! : style.colour
+      if (token.length > 2 && !isSpace && random.chance(markShare)) underline(panel, x, x + width, baseline, pixels, random.pick([colour, theme.dim]))
+      if (random.chance(0.006)) sheet.fill(band(x - 1 + cell * random.integer(0, Math.min(6, token.length - 1)), random.pick([1, 2])), theme.ink)
       x = sheet.write(pen, token, x, baseline, { ...style, colour }, right)
     }
     if (x + 2 * cell < right && random.chance(0.06)) {

@@ -10,6 +10,8 @@ export interface Corpus {
   code: string[][]
   english: string[]
   words: string[]
+  /** Common words whose capital looks like a digit or an l. */
+  confusableWords: string[]
   simplified: string[]
   traditional: string[]
   /** Chinese words, each repeated by a damped measure of its frequency. */
@@ -59,6 +61,7 @@ export function loadCorpus(): Corpus {
   const prose = /^[A-Za-z].* [a-z]+ .* [a-z]+ /
   const chinese = /^[^.].*\p{Script=Han}{4}/u
   const dictionary = readText(assetFiles('python3-jieba', /jieba\/dict\.txt$/)[0]!).split('\n').map(line => line.split(' '))
+  const messages = loadMessages()
   return {
     code: CODE.map(([name, pattern]) => assetFiles(name, pattern).filter(path => !path.includes('.min.'))),
     english: [
@@ -75,6 +78,7 @@ export function loadCorpus(): Corpus {
     traditional: [...sentences('manpages-zh', /zh_TW/, chinese), ...sentences('debian-reference-zh-tw', /\.html$/, chinese)],
     chineseWords: dictionary.flatMap(([word = '', count]) =>
       legible(word) === word && word ? Array<string>(Math.floor(Number(count) ** 0.55 / 3)).fill(word) : []),
-    messages: loadMessages(),
+    confusableWords: messages.get('en')!.join(' ').match(/\b[OI][a-z]+/g)!,
+    messages,
   }
 }

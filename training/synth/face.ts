@@ -26,7 +26,7 @@ export function outlineFace(path: string): Face {
     let font = create(bytes) as Font | FontCollection
     if ('fonts' in font) {
       // Skia opens a collection's first font, so the Simplified Chinese one takes that place.
-      const index = Math.max(0, font.fonts.findIndex(({ postscriptName }) => /CJKsc/.test(postscriptName) && !/Mono/.test(postscriptName)))
+      const index = Math.max(0, font.fonts.findIndex(({ postscriptName }) => /(Sans|Serif)CJKsc/.test(postscriptName ?? '')))
       font = font.fonts[index]!
       bytes.writeUInt32BE(bytes.readUInt32BE(12 + 4 * index), 12)
     }

@@ -21,6 +21,7 @@ const FAMILIES: Family[] = [
   ...fontsource('proportional', PROPORTIONAL_FONTSOURCE),
   ...fontsource('handwriting', HANDWRITING_FONTSOURCE),
   ...['anonymous-pro', 'fantasque-sans', 'mononoki', 'hermit', 'agave'].map((name): Family => ['mono', 1, `fonts-${name}`]),
+  ['mono', 1.5, '@fontsource/victor-mono', /-latin-[45]00-italic\.woff$/],
   ['mono', 7, 'fonts-dejavu-core', /Mono/], ['mono', 1, 'fonts-dejavu-extra', /Mono/], ['mono', 4, 'fonts-liberation2', /Mono/],
   ['mono', 4, 'fonts-firacode'], ['mono', 5, 'fonts-jetbrains-mono'], ['mono', 2, 'fonts-hack'], ['mono', 2, 'fonts-inconsolata'],
   ['mono', 1, 'fonts-go', /Mono/], ['mono', 1, 'fonts-monoid', /Monoid-/], ['mono', 1.5, 'fonts-urw-base35', /NimbusMono/],

@@ -1,4 +1,4 @@
-import { drawIcon, highlight, type Panel, underline } from './ornaments.ts'
+import { drawIcon, drawWindowButtons, highlight, type Panel, underline } from './ornaments.ts'
 import { pickPen, resized } from './pens.ts'
 import type { Style } from './sheet.ts'
 import { mix } from './theme.ts'
@@ -7,7 +7,6 @@ import { mix } from './theme.ts'
 export function drawControls(panel: Panel): void {
   const { sheet, random, phrases, box, theme, locale } = panel
   const body = pickPen(panel, 'proportional', panel.size, locale)
-  const right = box.x + box.width
   const spacing = random.scaled(1.25, 2.8)
   const [iconShare, frameShare] = [random.pick([0, 0.2, 0.9]), spacing > 1.7 ? random.pick([0, 0.3, 0.7]) : 0]
   for (let y = box.y; ;) {
@@ -22,7 +21,11 @@ export function drawControls(panel: Panel): void {
     if (selected) ink = highlight(panel, { ...box, y: top, height }, ink)
     if (random.chance(0.12)) sheet.fill({ ...box, y: top, height: 1 }, theme.rule)
     sheet.newRow()
+    const isTitle = top === box.y && box.width > 16 * size && random.chance(0.4)
+    if (isTitle) drawWindowButtons(panel, box.x + box.width, top + height / 2, size)
+    const right = box.x + box.width - (isTitle ? 10 * size : 0)
     for (let x = box.x + size * random.pick([0.3, 0.3, 1.5, 3]); x < right - 3 * size; x += size * random.scaled(0.8, 9)) {
+      if (random.chance(0.05)) sheet.fill({ x: x - 0.35 * size, y: top, width: 1, height }, random.pick([theme.rule, theme.dim]))
       if (random.chance(iconShare * 0.3)) x = drawIcon(panel, x, baseline, size * 0.85) + size * random.between(0.1, 0.6)
       if (random.chance(iconShare)) x = drawIcon(panel, x, baseline, size) + size * random.between(0.15, 0.8)
       const text = random.weighted<() => string>([[7, () => phrases.label(locale)], [2, () => phrases.value()], [1, () => phrases.sentence(locale)]])()
@@ -36,9 +39,14 @@ export function drawControls(panel: Panel): void {
         else sheet.outline(frame, random.pick([theme.rule, theme.accents[0]!]), random.pick([0, 3, 6]), Math.ceil(size / 20))
         if (random.chance(0.05)) sheet.fill({ x: x + padding + width + 1, y: baseline - size, width: 1, height: 1.25 * size }, style.colour)
       } else if (random.chance(0.05)) underline(panel, x, x + (random.chance(0.3) ? size * 0.6 : width), baseline, size, style.colour)
+      const mnemonic = /\([A-Z]\)/.exec(text)
+      if (mnemonic && width < right - x) {
+        const [left, end] = [1, 2].map(more => x + padding + sheet.measure(pen, text.slice(0, mnemonic.index + more), style)) as [number, number]
+        sheet.fill({ x: left, y: baseline + 0.1 * size, width: end - left, height: size / 14 }, style.colour)
+      }
       sheet.space()
       x = sheet.write(pen, text, x + padding, baseline, style, right) + padding
-      if (x < right - 2 * size && random.chance(0.12)) x = drawIcon(panel, x + size * random.between(0.3, 1.5), baseline, size * 0.8)
+      if (x < right - 2 * size && random.chance(0.18)) x = drawIcon(panel, x + size * random.between(0.3, 1.5), baseline, size * 0.8)
     }
   }
 }

@@ -1,7 +1,8 @@
 // What is drawn among text and must not be read.
 import type { Box } from '../../src/page.ts'
+import type { Random } from './random.ts'
 import type { Sheet, Supplies } from './sheet.ts'
-import { accentOn, anyColour, type Colour, css, inkOn, mix, type Theme } from './theme.ts'
+import { accentOn, anyColour, type Colour, css, inkOn, mix, TERMINAL_COLOURS, type Theme } from './theme.ts'
 
 /** One area of a page, and everything needed to fill it. */
 export interface Panel extends Supplies {
@@ -10,6 +11,47 @@ export interface Panel extends Supplies {
   theme: Theme
   size: number
   locale: string
+}
+
+/** Chevrons, carets and the expanders of a tree. */
+function drawPointer(sheet: Sheet, random: Random, box: Box, colour: Colour): void {
+  const { context } = sheet
+  const reach = box.width * random.between(0.2, 0.36)
+  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2]
+  if (random.chance(0.15)) {
+    sheet.outline({ x: x - reach, y: y - reach, width: 2 * reach, height: 2 * reach }, colour)
+    sheet.fill({ x: x - reach / 2, y, width: reach + 1, height: 1 }, colour)
+    if (random.chance(0.5)) sheet.fill({ x, y: y - reach / 2, width: 1, height: reach + 1 }, colour)
+    return
+  }
+  const [across, down] = random.pick([[1, 0], [1, 0], [0, 1], [0, 1], [0, -1], [-1, 0]] as const)
+  context.fillStyle = context.strokeStyle = css(colour)
+  context.lineWidth = Math.max(1, box.width * random.between(0.06, 0.13))
+  context.beginPath()
+  for (const [along, aside] of [[-0.5, -1], [0.5, 0], [-0.5, 1]] as const) {
+    context.lineTo(x + reach * (along * across + aside * down), y + reach * (along * down + aside * across))
+  }
+  if (random.chance(0.35)) context.fill()
+  else context.stroke()
+}
+
+/** Minimise, maximise and close, or macOS's three lights. */
+export function drawWindowButtons({ sheet, random, theme }: Panel, right: number, middle: number, size: number): void {
+  const { context } = sheet
+  const isMac = random.chance(0.3)
+  const [side, pace] = isMac ? [0.9 * size, 1.5 * size] : [size * random.between(0.7, 0.95), size * random.between(2.2, 3.8)]
+  const [close, maximise, minimise] = [0, 1, 2].map(place => ({ x: right - side - place * pace, y: middle - side / 2, width: side, height: side })) as [Box, Box, Box]
+  sheet.decoys.push(close, maximise, minimise)
+  if (isMac) return [close, maximise, minimise].forEach(light => sheet.fill(light, random.pick([[255, 95, 87], [254, 188, 46], [40, 200, 64], theme.rule]), side))
+  const thickness = Math.ceil(size / 18)
+  sheet.fill({ ...minimise, y: middle, height: thickness }, theme.ink)
+  sheet.outline(maximise, theme.ink, random.pick([0, 2]), thickness)
+  context.beginPath()
+  for (const [from, to] of [[0, side], [side, 0]] as const) {
+    context.moveTo(close.x, close.y + from)
+    context.lineTo(close.x + side, close.y + to)
+  }
+  context.stroke()
 }
 
 /** Draws an icon or a small control beside text of this size, and returns where it ended. */
@@ -33,6 +75,15 @@ export function drawIcon({ sheet, random, theme, pickIcon }: Panel, x: number, b
       sheet.fill({ ...box, x: x + side * 0.1, width: side * 0.8 }, anyColour(random), radius / 3)
       glyph(0.95, anyColour(random))
       glyph(0.6, anyColour(random))
+    }],
+    [4, () => drawPointer(sheet, random, box, colour)],
+    [1.5, () => {
+      for (const _ of random.several(3, 9, () => 0)) {
+        const [left, top] = [random.between(0, 0.6), random.between(0, 0.7)]
+        const patch = { x: x + left * side, y: box.y + top * side, width: side * random.between(0, 1 - left), height: side * random.between(0, 1 - top) }
+        if (random.chance(0.7)) sheet.fill(patch, anyColour(random))
+        else sheet.outline(patch, theme.ink)
+      }
     }],
     [1, () => {
       box.width = side * 1.8
@@ -69,6 +120,12 @@ export function highlight({ sheet, random, theme }: Panel, box: Box, ink: Colour
     sheet.fill(box, mix(theme.paper, random.pick([theme.ink, anyColour(random)]), random.between(0.06, 0.3)), radius)
     if (random.chance(0.25)) sheet.outline(box, theme.rule, radius)
     return ink
+  }
+  if (random.chance(0.2)) {
+    // Terminals pair any two of their colours, however badly they go together.
+    const paper = random.pick(TERMINAL_COLOURS)
+    sheet.fill(box, paper)
+    return random.pick(TERMINAL_COLOURS.filter(colour => colour !== paper))
   }
   const paper = random.chance(0.2) ? theme.ink : anyColour(random)
   sheet.fill(box, paper, radius)

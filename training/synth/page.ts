@@ -15,7 +15,7 @@ export interface Page {
 }
 
 const LOCALE_SHARES: [number, string[]][] = [
-  [56, ['en']], [27, ['zh-cn']], [7, ['zh-tw']], [6, ['de', 'de', 'fr', 'fr', 'es', 'es', 'pt-br', 'it', 'pl', 'cs', 'tr', 'sv']],
+  [51, ['en']], [31, ['zh-cn']], [7, ['zh-tw']], [7, ['de', 'de', 'fr', 'fr', 'es', 'es', 'pt-br', 'it', 'pl', 'cs', 'tr', 'sv']],
   [4, ['ru', 'ru', 'ru', 'uk', 'el', 'ja', 'ja', 'ko', 'ko', 'ar', 'he', 'th', 'hi', 'vi']],
 ]
 

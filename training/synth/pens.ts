@@ -17,6 +17,8 @@ export function pickPen({ random, heldOut }: Supplies, kind: Exclude<Kind, 'chin
   if (isChinese && kind === 'proportional' && random.chance(0.5)) own = variant => [chinese({ unusual, bold: variant.bold }), latin(variant)]
   // A Chinese font would draw Cyrillic and Greek double width.
   if (!isChinese) own = variant => [latin({ unusual, ...variant }), alphabets, chinese({ bold: variant.bold })]
+  // Some editors' italics are cursive, which few open monospace fonts are.
+  const cursive = kind === 'mono' && !isChinese && !heldOut && random.chance(0.06) ? faceIn('@fontsource/dancing-script', /latin-600-normal/) : undefined
   let pixels = random.chance(0.6) ? Math.round(size) : size
 
   if (!heldOut && kind !== 'handwriting' && size < 18 && random.chance(isChinese ? 0.14 : 0.05)) {
@@ -28,11 +30,11 @@ export function pickPen({ random, heldOut }: Supplies, kind: Exclude<Kind, 'chin
   const known = new Map<string, Face[]>()
   function faces({ bold = false, italic = false }: Variant): Face[] {
     const key = `${bold} ${italic}`
-    if (!known.has(key)) known.set(key, [...own({ bold, italic }), ...fallbacks!])
+    if (!known.has(key)) known.set(key, [...(cursive && italic ? [cursive] : []), ...own({ bold, italic }), ...fallbacks!])
     return known.get(key)!
   }
   const spread = random.weighted([[12, 0], [2, random.between(-0.03, 0.06)], [0.5, random.between(0.06, 0.14)]])
-  const tracking = random.chance(0.25) ? spread * pixels : undefined
+  const tracking = cursive || random.chance(0.25) ? spread * pixels : undefined
   const cell = faces({})[0]!.advance('0') * pixels
   return {
     faces,

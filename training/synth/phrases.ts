@@ -6,7 +6,7 @@ import { TERMINAL_OUTPUT } from './terminal-output.ts'
 const COMMON_SIMPLIFIED = SIMPLIFIED.slice(0, 3755)
 const EXTENSIONS = 'ts js py go rs java c cpp h json yaml yml md txt log sh tsx vue css html png jpg pdf zip tar.gz exe dll ps1 xml lock sql csv'.split(' ')
 const FOLDERS = 'src lib bin usr etc var opt tmp home test dist build node_modules app local share include docs api v1 utils .git .config'.split(' ')
-const ACRONYMS = 'ID IO IP API UI CLI URL CI AI OK SQL CPU GPU TLS HTTP JSON XML IDE iOS OS DNS SDK PID UID INFO WARN ERROR DEBUG NULL N/A I/O IPv6 Q1 P0 x86_64 UTF-8'.split(' ')
+const ACRONYMS = 'ID IO IP API UI CLI URL CI AI OK SQL CPU GPU TLS HTTP JSON XML IDE iOS OS DNS SDK PID UID INFO WARN ERROR DEBUG NULL N/A I/O IPv6 Q1 P0 x86_64 UTF-8 OK GET POST PUT TODO LOG OFF ON NO ROOT HOME HOST PORT JOIN FROM INTO OR ORDER EOF OPTIONS Q2 S3 EC2 H264'.split(' ')
 const UNITS = 'ms s KB MB GB kB MiB GiB K M px min h d x °C µs MB/s GHz'.split(' ')
 const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ')
 
@@ -34,7 +34,7 @@ export class Phrases {
     word: () => this.#random.chance(0.35)
       ? this.#random.pick(this.#corpus.words)
       : this.#random.pick(this.#random.pick(this.#corpus.english).match(/[a-z]{3,}/g) ?? ['item']),
-    Word: () => capitalise(this.fill('{word}')),
+    Word: () => capitalise(this.#random.chance(0.15) ? this.#random.pick(this.#corpus.confusableWords) : this.fill('{word}')),
     WORD: () => (this.#random.chance(0.5) ? this.#random.pick(ACRONYMS) : this.fill('{word}').toUpperCase()),
     name: () => this.#any('{word}', '{word}_{word}', '{word}{Word}', '{Word}{Word}', '{word}-{word}', '{WORD}_{WORD}', '__{word}__', '{word}{n}', '{Word}{WORD}'),
     n: () => String(Math.floor(this.#random.scaled(1, 300)) - Number(this.#random.chance(0.3))),
@@ -77,7 +77,7 @@ export class Phrases {
     return this.#any(
       '{n}', '{d}', '{number}', '{amount}', '{amount}', '${amount}', '{amount} €', '¥{amount}', '£{n}.{d}{d}', '{n}.{d}%', '-{n}.{d}', '+{n}%',
       '{n} {unit}', '{n}.{d}{unit}', '{date}', '{date} {time}', '{time}', '{time} PM', '{month} {n}, 20{d}{d}', '{d}/{n}/20{d}{d}', '{hex}', '#{number}',
-      '{key}-{number}', '{key}', '{ip}', '{ip}:{number}', '{version}', '{file}', '{path}', '{url}', '{name}', '{name}', '{Word}', '{WORD}', '{WORD}',
+      '{key}-{number}', '{WORD}{number}', '{WORD}_{WORD}', '{Word}{Word}', '{key}', '{ip}', '{ip}:{number}', '{version}', '{file}', '{path}', '{url}', '{name}', '{name}', '{Word}', '{WORD}', '{WORD}',
       '{word}@{word}.com', '({n})', '{n}/{n}', 'Ctrl+{key}', '⌘{d}', '⇧⌘P', '⌥⌃F{d}', '{winpath}', '--{word}', '{name}()', '{symbol}', '{noise}', '-', '—',
     )
   }
@@ -96,7 +96,7 @@ export class Phrases {
     if (locale.startsWith('zh')) return this.#chineseSentence(locale)
     if (locale !== 'en' || random.chance(0.2)) return random.pick(this.#corpus.messages.get(locale)!)
     const sentence = random.pick(this.#corpus.english).replace(/ /g, space => (random.chance(0.07) ? ` ${this.value()}${random.pick(['', '', ',', '.'])} ` : space))
-    if (random.chance(0.04)) return sentence.toUpperCase()
+    if (random.chance(0.05)) return sentence.toUpperCase()
     return random.chance(0.3) ? sentence.replace(/"(.*?)"/g, '“$1”').replaceAll("'", '’').replaceAll('--', '—').replaceAll('...', '…') : sentence
   }
 
@@ -125,6 +125,8 @@ export class Phrases {
       .filter(line => !/^\s*(\/\/|\/?\*|# )/.test(line) || random.chance(0.2))
       .slice(0, count)
       .map(line => legible(line.slice(0, 160).replaceAll('\t', '    ')))
+      // Capitals are too rare in code for the reader to learn O from 0 and I from l.
+      .map(line => line.replace(/\b[a-z]{3,}/g, word => (random.chance(0.08) ? this.#any('{WORD}', `${word}{Word}`, '{Word}') : word)))
   }
 
   terminal(count: number): string[] {

@@ -1,6 +1,7 @@
 // Turns a drawn page into what the trainer reads. training/data.py describes the same records.
 import { COLUMN_BYTES, CROP_TEXT_SIZE, cropStretch, SEPARATOR_COLUMNS, type Stretch } from '../../src/engines/screen/crop.ts'
 import { CELL_BYTES, CELL_HEIGHT, CELL_WIDTH, findEdges } from '../../src/engines/screen/edges.ts'
+import { isWide } from '../../src/page.ts'
 import { LABELS } from './alphabet.ts'
 import type { Page } from './page.ts'
 import type { Random } from './random.ts'
@@ -13,6 +14,8 @@ export const PATCH_COLUMNS = 48
 const [TEXT, UNSURE] = [1, 2]
 /** Larger text is left to a reduced copy of the image. */
 const LARGEST_SIZE = 64
+/** Smaller text is texture, which must not be taken for a line. */
+const SMALLEST_SIZE = 3.5
 
 const centre = (mark: Mark): number => (mark.left + mark.right) / 2
 
@@ -60,7 +63,8 @@ function readerRecords(page: Page, stretch: Stretch, marks: Mark[]): Buffer {
 export function readerSamples(page: Page, random: Random): Buffer[] {
   const samples = visibleRows(page).flatMap(row => runsOf(row, random.between(1, 2.2)).flatMap(run => {
     const { left, right, middle, slope, size } = stretchOf(run)
-    if (size < 7.5) return []
+    // Chinese this small is rare, and mostly illegible.
+    if (size < 7.5 || (size < 10.5 && run.some(mark => isWide(mark.label)) && random.chance(0.75))) return []
     const doubt = run.length < 4 ? 1.7 : 1
     const margin = (): number => size * random.between(0.2, 1.1)
     const start = left - margin()
@@ -100,6 +104,7 @@ export function finderSample(page: Page, random: Random): Buffer {
 
   function paint(run: Mark[], kind: number): void {
     const { left, right, middle, slope, size } = stretchOf(run)
+    if (size < SMALLEST_SIZE) return
     const reach = kind === TEXT ? Math.max(2.2, 0.17 * size) : Math.max(3.2, 0.27 * size)
     const inset = kind === TEXT ? Math.min(2, (right - left) / 2 - 0.1) : -1
     for (let column = Math.floor((left + inset) / CELL_WIDTH); column * CELL_WIDTH < right - inset; column++) {
@@ -107,7 +112,7 @@ export function finderSample(page: Page, random: Random): Buffer {
       for (let row = Math.ceil((y - reach) / CELL_HEIGHT - 0.5); (row + 0.5) * CELL_HEIGHT < y + reach; row++) {
         const at = recordAt(row, column)
         if (at === undefined) continue
-        records[at + CELL_BYTES] = size > LARGEST_SIZE ? UNSURE : kind
+        records[at + CELL_BYTES] = size > LARGEST_SIZE || size < 1.5 * SMALLEST_SIZE ? UNSURE : kind
         records[at + CELL_BYTES + 1] = Math.min(255, Math.max(0, 128.5 + 8 * (y - (row + 0.5) * CELL_HEIGHT)))
         records[at + CELL_BYTES + 2] = 0.5 + 40 * Math.log(size)
       }

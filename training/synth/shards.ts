@@ -12,7 +12,7 @@ import { Phrases } from './phrases.ts'
 import { Random } from './random.ts'
 import { finderSample, readerSamples } from './samples.ts'
 import type { Supplies } from './sheet.ts'
-import { wear } from './wear.ts'
+import { reduced, wear } from './wear.ts'
 
 const PAGES_PER_SHARD = 500
 
@@ -46,6 +46,7 @@ export async function writeShards(seed: number, first: number, last: number): Pr
     for (let count = 0; count < PAGES_PER_SHARD; count++) {
       const page = await makePage(random, index < 0)
       finder.push(finderSample(page, random))
+      if (random.chance(0.15)) finder.push(finderSample(await reduced(page), random))
       reader.push(...readerSamples(page, random).map(records => ({ order: random.next(), records })))
       // Canvases are freed only between turns of the event loop.
       await setImmediate()

@@ -44,5 +44,8 @@ export const TERMINAL_OUTPUT = [
   '{word}: {path}: {text}\nbash: {word}: command not found\n{text}? [Y/n] y',
   '{"{name}": "{value}", "{word}": [{n}, {n}], "{word}": null}',
   '[{time}] {chinese}: {path}\n{chinese}，{chinese}。',
+  '{gap}{code}\n{gap}{gap}{run}\n{gap}{code}\n{gap}~~~~{run}^^^^~~\n{gap}{code}\n{gap}{gap}^^^^^^^^^^^^\n{gap}{code}\n{gap}{gap}^',
+  '{gap}{code}\n{gap}}\n{gap}],\n{gap})\n}\n...\n---\n{gap}{\n{gap}*/\n??{gap}{file}\n~',
+  repeated('{time} {WORD} {WORD} /{folder}/{number} {d}0{d} {n}ms id={hex}'),
   repeated('{noise} {noise} {noise} {symbol} {noise} {noise}{gap}{noise}'),
 ]

@@ -6,6 +6,10 @@ export const css = ([red, green, blue]: Colour): string => `rgb(${red | 0},${gre
 export const mix = (from: Colour, to: Colour, share: number): Colour =>
   [0, 1, 2].map(channel => from[channel]! + (to[channel]! - from[channel]!) * share) as unknown as Colour
 
+export const TERMINAL_COLOURS: Colour[] = [
+  [12, 12, 12], [200, 20, 30], [15, 155, 15], [195, 160, 0], [5, 45, 220], [140, 25, 155], [50, 165, 215], [220, 220, 220],
+]
+
 const lightness = ([red, green, blue]: Colour): number => 0.3 * red + 0.55 * green + 0.15 * blue
 const distance = (a: Colour, b: Colour): number => Math.abs(a[0] - b[0]) + Math.abs(a[1] - b[1]) + Math.abs(a[2] - b[2])
 
@@ -48,6 +52,6 @@ export function pickTheme(random: Random): Theme {
     ink,
     dim: mix(paper, inkOn(random, paper), random.between(0.22, 0.65)),
     rule: mix(paper, ink, random.scaled(0.08, 0.8)),
-    accents: random.several(2, 6, () => accentOn(random, paper)),
+    accents: lightness(paper) < 25 && random.chance(0.4) ? TERMINAL_COLOURS.slice(1) : random.several(2, 6, () => accentOn(random, paper)),
   }
 }

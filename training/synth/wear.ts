@@ -1,11 +1,11 @@
 // What happens to a screenshot on its way to us: cropping, scaling, compression, or being photographed.
 import sharp, { type Sharp } from 'sharp'
+import { reduce, REDUCTION } from '../../src/engines/screen/find.ts'
+import { FOREIGN } from '../../src/engines/screen/read.ts'
+import { open } from '../../src/image/transform.ts'
 import type { Raster } from '../../src/page.ts'
-import { FOREIGN } from './alphabet.ts'
 import type { Page } from './page.ts'
 import type { Random } from './random.ts'
-
-const open = ({ data, width, height }: Raster): Sharp => sharp(data, { raw: { width, height, channels: 3 } })
 
 /** Applies `pipeline` to the picture, and `move` to the truth. */
 async function transform(page: Page, pipeline: Sharp, move?: (x: number, y: number) => [number, number], scale = 1): Promise<Page> {
@@ -72,6 +72,11 @@ async function photograph(page: Page, random: Random, size: number): Promise<Pag
     for (let channel = at; channel < at + 3; channel++) data[channel] = Math.min(255, Math.max(0, data[channel]! * light + noise))
   }
   return { ...blurred, rows: blurred.rows.map(row => row.map(mark => ({ ...mark, offScreen: true }))) }
+}
+
+/** The page as the engine sees it when it looks for headlines. */
+export function reduced(page: Page): Promise<Page> {
+  return transform(page, open(reduce(page.image)), (x, y) => [x / REDUCTION, y / REDUCTION], 1 / REDUCTION)
 }
 
 /** Systems blend text with different gammas, which makes strokes thinner or bolder. */

@@ -1,0 +1,61 @@
+import { setImmediate } from 'node:timers/promises'
+import { type InferenceSession, Tensor } from 'onnxruntime-web'
+import { crop } from '../../image/transform.ts'
+import type { Raster } from '../../page.ts'
+import type { Stretch } from './crop.ts'
+import { CELL_BYTES, findEdges } from './edges.ts'
+import { squeeze } from './squeeze.ts'
+import { traceStretches } from './trace.ts'
+
+// Bands keep memory flat on long screenshots. Each sees enough beyond its ends to judge the largest text whole.
+const BAND_HEIGHT = 768
+const BAND_OVERLAP = 48
+/** Larger text is found in a reduced copy. The two ranges overlap, and the better reading wins. */
+const LARGEST_SIZE = 60
+export const REDUCTION = 4
+const SMALLEST_REDUCED_SIZE = 11
+
+async function findInBands(finder: InferenceSession, image: Raster, signal: AbortSignal): Promise<Stretch[]> {
+  const stretches: Stretch[] = []
+  const height = Math.ceil(image.height / Math.max(1, Math.round(image.height / BAND_HEIGHT)))
+  for (let start = 0; start < image.height; start += height) {
+    const top = Math.max(0, start - BAND_OVERLAP)
+    const grid = squeeze(findEdges(crop(image, { x: 0, y: top, width: image.width, height: start + height + BAND_OVERLAP - top })))
+    const { verdict } = await finder.run({ cells: new Tensor('uint8', grid.cells, [1, grid.rows, grid.columns, CELL_BYTES]) })
+    // A line on the seam is taken from both bands, since their estimates of its middle can fall on either side.
+    for (const stretch of traceStretches(verdict!.data as Float32Array, grid)) {
+      const middle = stretch.middle + top
+      const centre = middle + (stretch.slope * (stretch.right - stretch.left)) / 2
+      if (centre > start - 4 && centre < start + height + 4) stretches.push({ ...stretch, middle })
+    }
+    await setImmediate(undefined, { signal })
+  }
+  return stretches
+}
+
+/** Averages the diagonal of each square, which is as good as its whole area for text this large. */
+export function reduce({ data, width, height }: Raster): Raster {
+  const small = { width: Math.floor(width / REDUCTION), height: Math.floor(height / REDUCTION) }
+  const pixels = new Uint8Array(small.width * small.height * 3)
+  const diagonal = (width + 1) * 3
+  for (let y = 0, out = 0; y < small.height; y++) {
+    for (let x = 0, corner = y * REDUCTION * width * 3; x < small.width; x++, corner += REDUCTION * 3) {
+      for (let at = corner; at < corner + 3; at++) {
+        pixels[out++] = (data[at]! + data[at + diagonal]! + data[at + 2 * diagonal]! + data[at + 3 * diagonal]!) >> 2
+      }
+    }
+  }
+  return { data: pixels, ...small }
+}
+
+/** Everything that may be a line of text. Some may overlap. */
+export async function findStretches(finder: InferenceSession, image: Raster, signal: AbortSignal): Promise<Stretch[]> {
+  const own = await findInBands(finder, image, signal)
+  if (Math.min(image.width, image.height) < REDUCTION * SMALLEST_REDUCED_SIZE) return own
+  const large = (await findStretches(finder, reduce(image), signal)).filter(({ size }) => size >= SMALLEST_REDUCED_SIZE)
+  return [
+    ...own.filter(({ size }) => size <= LARGEST_SIZE),
+    ...large.map(({ left, right, middle, slope, size }) =>
+      ({ left: left * REDUCTION, right: right * REDUCTION, middle: middle * REDUCTION, slope, size: size * REDUCTION })),
+  ]
+}

@@ -1,0 +1,48 @@
+import { readFile } from 'node:fs/promises'
+import { availableParallelism } from 'node:os'
+import { env, InferenceSession } from 'onnxruntime-web'
+import { packageFile } from '../../package.ts'
+import { EngineUnavailable } from '../engine.ts'
+
+/** The characters that the two classifiers choose from, by index. */
+export interface Alphabet {
+  narrow: string
+  wide: string
+}
+
+export interface Networks {
+  finder: InferenceSession
+  reader: InferenceSession
+  narrow: InferenceSession
+  wide: InferenceSession
+  alphabet: Alphabet
+}
+
+// The layers are small, so more threads than this wait for each other longer than they work.
+const MOST_THREADS = 4
+
+async function load<Loaded>(file: string, parse: (bytes: Buffer) => Loaded | Promise<Loaded>): Promise<Loaded> {
+  try {
+    return await parse(await readFile(packageFile('models', file)))
+  } catch (cause) {
+    throw new EngineUnavailable(`models/${file} could not be loaded, so reinstall the plugin (${(cause as Error).message})`, { cause })
+  }
+}
+
+export async function loadNetworks(): Promise<Networks> {
+  env.wasm.numThreads = Math.min(MOST_THREADS, availableParallelism())
+  env.logLevel = 'fatal'
+  const session = (name: string): Promise<InferenceSession> =>
+    load(`${name}.onnx`, bytes => InferenceSession.create(bytes, { logSeverityLevel: 4 }))
+  return {
+    finder: await session('finder'),
+    reader: await session('reader'),
+    narrow: await session('narrow'),
+    wide: await session('wide'),
+    alphabet: await load('alphabet.json', bytes => JSON.parse(bytes.toString()) as Alphabet),
+  }
+}
+
+export async function releaseNetworks({ finder, reader, narrow, wide }: Networks): Promise<void> {
+  for (const session of [finder, reader, narrow, wide]) await session.release()
+}

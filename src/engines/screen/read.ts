@@ -1,0 +1,94 @@
+import { setImmediate } from 'node:timers/promises'
+import { Tensor } from 'onnxruntime-web'
+import type { Raster } from '../../page.ts'
+import { COLUMN_BYTES, CROP_HEIGHT, CROP_TEXT_SIZE, cropColumns, cropStretch, SEPARATOR_COLUMNS, type Stretch } from './crop.ts'
+import { findMarks } from './marks.ts'
+import type { Networks } from './networks.ts'
+
+/** The label of a letter in a script that the reader does not know, and of any character that is upside down. */
+export const FOREIGN = '\ufffd'
+/** The label, among the narrow characters, that sends a glyph on to the Chinese classifier. */
+export const HAN = '字'
+
+export interface Glyph {
+  text: string
+  x: number
+  /** The chance that it is this character, and only one. */
+  chance: number
+  /** The chance that a space comes before it. */
+  spaced: number
+  /** The chance that it is handwritten or photographed. */
+  offScreen: number
+}
+
+export interface Transcript {
+  stretch: Stretch
+  glyphs: Glyph[]
+}
+
+/** In ems. */
+const MARGIN = 0.48
+/** Enough columns to keep the threads busy, and few enough to stay in the processor's cache. */
+const RIBBON_COLUMNS = 6000
+/** The reader gives one set of features for this many columns. */
+const FRAME = 4
+
+function withMargin(stretch: Stretch): Stretch {
+  const margin = MARGIN * stretch.size
+  return { ...stretch, left: stretch.left - margin, right: stretch.right + margin, middle: stretch.middle - margin * stretch.slope }
+}
+
+/** Reads crops laid end to end, so that short ones cost no padding and no call of their own. */
+async function readRibbon({ reader, narrow, wide, alphabet }: Networks, image: Raster, stretches: Stretch[]): Promise<Transcript[]> {
+  let length = SEPARATOR_COLUMNS
+  const pieces = stretches.map(stretch => {
+    const area = withMargin(stretch)
+    const start = length
+    length += cropColumns(area) + SEPARATOR_COLUMNS
+    return { stretch, area, start, end: length - SEPARATOR_COLUMNS }
+  })
+  length = Math.ceil(length / FRAME) * FRAME
+  const ribbon = new Uint8Array(length * COLUMN_BYTES)
+  for (const { area, start } of pieces) ribbon.set(cropStretch(image, area), start * COLUMN_BYTES)
+  const { features, density } = await reader.run({ pixels: new Tensor('uint8', ribbon, [1, length, CROP_HEIGHT, 2]) })
+
+  const marksOfPieces = pieces.map(({ start, end }) => findMarks(density!.data as Float32Array, start, end))
+  const columns = Int32Array.from(marksOfPieces.flat(), mark => mark.column)
+  if (columns.length === 0) return stretches.map(stretch => ({ stretch, glyphs: [] }))
+  const named = await narrow.run({ features: features!, columns: new Tensor('int32', columns) })
+  const texts = Array.from(named.label!.data as Int32Array, label => alphabet.narrow[label]!)
+  const [chances, flags] = [named.chance!.data as Float32Array, named.flags!.data as Float32Array]
+
+  const chinese = texts.flatMap((text, index) => (text === HAN ? index : []))
+  if (chinese.length > 0) {
+    const { label, chance } = await wide.run({ features: features!, columns: new Tensor('int32', Int32Array.from(chinese, index => columns[index]!)) })
+    for (const [place, index] of chinese.entries()) {
+      texts[index] = alphabet.wide[label!.data[place] as number]!
+      chances[index]! *= chance!.data[place] as number
+    }
+  }
+
+  let index = -1
+  return pieces.map(({ stretch, area, start }, piece) => ({
+    stretch,
+    glyphs: marksOfPieces[piece]!.map(({ column, certainty }) => ({
+      text: texts[++index]!,
+      x: area.left + ((column - start) * area.size) / CROP_TEXT_SIZE,
+      chance: chances[index]! * certainty,
+      spaced: flags[2 * index]!,
+      offScreen: flags[2 * index + 1]!,
+    })),
+  }))
+}
+
+/** One transcript for each stretch, in the same order. */
+export async function readStretches(networks: Networks, image: Raster, stretches: Stretch[], signal: AbortSignal): Promise<Transcript[]> {
+  const transcripts: Transcript[] = []
+  for (let next = 0; next < stretches.length;) {
+    const first = next
+    for (let columns = 0; next < stretches.length && columns < RIBBON_COLUMNS; next++) columns += cropColumns(stretches[next]!) + CROP_TEXT_SIZE
+    transcripts.push(...await readRibbon(networks, image, stretches.slice(first, next)))
+    await setImmediate(undefined, { signal })
+  }
+  return transcripts
+}
