@@ -1,0 +1,137 @@
+// Cuts a page into areas that are read one after another: columns, sidebars, windows.
+import { isMonospace, pitchOf } from './monospace.ts'
+import { median, quantile, shareOf } from './numbers.ts'
+import { groupRows, phrasesOf, type Row, sizeOf, stepsOf, toRow } from './rows.ts'
+import type { Span, Token } from './tokens.ts'
+
+/** An empty strip down the page, from row `first` to just before row `end`. */
+interface Alley extends Span {
+  first: number
+  end: number
+}
+
+/** In ems. Rows of one table or form are level to within this; rows of two panels seldom are. */
+const LEVEL = 0.22
+const NARROWEST_ALLEY = 1
+
+function freeSpans(row: Row, narrowest: number): Span[] {
+  const spans: Span[] = []
+  let left = -Infinity
+  for (const token of row.tokens) {
+    if (token.left - left >= Math.max(narrowest, 0.9 * token.size)) spans.push({ left, right: token.left })
+    left = Math.max(left, token.right)
+  }
+  return [...spans, { left, right: Infinity }]
+}
+
+function findAlleys(rows: Row[]): Alley[] {
+  const narrowest = NARROWEST_ALLEY * sizeOf(rows)
+  const ended: Alley[] = []
+  let open: Alley[] = []
+  for (const [index, row] of rows.entries()) {
+    const spans = freeSpans(row, narrowest)
+    const next: Alley[] = []
+    // Older alleys come first, so a younger one that is hardly wider adds nothing.
+    function keep(left: number, right: number, first: number): void {
+      const isKnown = next.some(older => older.left <= left + narrowest && older.right >= right - narrowest)
+      if (!isKnown) next.push({ left, right, first, end: index + 1 })
+    }
+    for (const alley of open) {
+      const parts = spans.filter(span => Math.min(span.right, alley.right) - Math.max(span.left, alley.left) >= narrowest)
+      for (const span of parts) keep(Math.max(span.left, alley.left), Math.min(span.right, alley.right), alley.first)
+      // An alley also ends where a row bites deep into it, as a heading does above two columns.
+      if (!parts.some(span => span.left <= alley.left + narrowest && span.right >= alley.right - narrowest)) ended.push(alley)
+    }
+    for (const { left, right } of spans) keep(left, right, index)
+    open = next
+  }
+  return [...ended, ...open].filter(({ left, right, first, end }) => Number.isFinite(right - left) && end - first > 1)
+}
+
+function sidesOf(rows: Row[], alley: Alley): [Row[], Row[]] {
+  const sides: [Row[], Row[]] = [[], []]
+  for (const row of rows.slice(alley.first, alley.end)) {
+    const split = row.tokens.findIndex(token => token.left >= alley.right)
+    if (split <= 0) sides[split + 1]!.push(row)
+    else for (const [side, tokens] of [row.tokens.slice(0, split), row.tokens.slice(split)].entries()) sides[side]!.push(toRow(tokens))
+  }
+  return sides
+}
+
+/** For each of `rows`, in ems: how far it is from being level with one of `others`, and how far from the nearest. */
+function offsets(rows: Row[], others: Row[]): { level: number; nearest: number }[] {
+  let below = 0
+  return rows.map(({ middle, size }) => {
+    while (below < others.length && others[below]!.middle < middle) below++
+    const [up, down] = [middle - (others[below - 1]?.middle ?? -Infinity), (others[below]?.middle ?? Infinity) - middle]
+    const nearest = Math.min(up, down) / size
+    // A value is often centred on a label of two lines.
+    return { nearest, level: up + down < 1.9 * size ? Math.min(nearest, Math.abs(up - down) / 2 / size) : nearest }
+  })
+}
+
+/** Whether the phrases on one side of an alley are the wrapped lines of paragraphs. */
+function isProse(phrases: Row[]): boolean {
+  const size = sizeOf(phrases)
+  const widths = phrases.map(({ left, right }) => right - left)
+  const full = quantile(widths, 0.85)
+  return phrases.length >= 3 && full > 9 * size && shareOf(widths, width => width > 0.72 * full) >= 0.5
+    && quantile(stepsOf(phrases), 0.3) < 1.85 * size
+}
+
+/** Two panes of a terminal or a diff have level rows too, but each has long lines of its own. */
+function areTwoPanes(left: Row[], right: Row[], alley: Alley, paired: boolean): boolean {
+  const pitch = pitchOf(left) ?? Infinity
+  const isLong = (rows: Row[]): boolean => rows.length >= 4 && quantile(rows.map(row => row.right - row.left), 0.7) > 24 * pitch
+  const numbers = right.map(row => Number(row.tokens[0]!.text))
+  const isNumbered = shareOf(numbers, (number, index) => number === numbers[index - 1]! + 1) > 0.7
+  const isComment = shareOf(right, row => /^(\/\/|#|--|\/\*|;)/.test(row.tokens[0]!.text)) > 0.5
+  const gap = alley.right - median(left.map(row => row.right))
+  return isLong(left) && isLong(right) && !isComment && (isNumbered || gap > (paired ? 22 : 10) * pitch)
+}
+
+/** Zero if the alley runs inside one table, form, listing or chat. Otherwise, the more text it divides the higher. */
+function strength(rows: Row[], alley: Alley): number {
+  const [left, right] = sidesOf(rows, alley)
+  const [few, many] = left.length <= right.length ? [left, right] : [right, left]
+  if (few.length < 2) return 0
+  const apart = offsets(few, many)
+  const level = shareOf(apart, offset => offset.level <= LEVEL)
+  const height = rows[alley.end - 1]!.middle - rows[alley.first]!.middle
+  // Chat bubbles take turns, where panels run beside each other.
+  const clashes = apart.filter(offset => offset.level > LEVEL && offset.nearest < 1.3).length
+  if (level < 0.7 && clashes >= Math.max(2, 0.2 * few.length)) return height * (1.5 - level)
+  if (few.length < 3 || shareOf(apart, offset => offset.nearest < 1.3) < 0.6) return 0
+
+  const monospace = [isMonospace(left), isMonospace(right)]
+  if (monospace[0] && monospace[1]) return areTwoPanes(left, right, alley, few.length > 0.9 * many.length) ? height / 2 : 0
+  // A file tree may share its line height with the editor beside it.
+  if (monospace[0] === false && monospace[1] && few.length >= 5 && many.length > 1.3 * few.length) return height / 2
+  return isProse(left.map(row => phrasesOf(row, 1.2).at(-1)!)) && isProse(right.map(row => phrasesOf(row, 1.2)[0]!)) ? height / 2 : 0
+}
+
+const tokensOf = (rows: Row[]): Token[] => rows.flatMap(row => row.tokens)
+
+/** The tokens of each area, in reading order. */
+export function splitPanels(tokens: Token[]): Token[][] {
+  if (tokens.length === 0) return []
+  const rows = groupRows(tokens, LEVEL)
+  const candidates = findAlleys(rows).map(alley => ({ alley, strength: strength(rows, alley) })).filter(candidate => candidate.strength > 0)
+  if (candidates.length === 0) return [tokens]
+
+  // Every cut that shares no row with a stronger one is made now, so that a long page is not searched once for each.
+  const taken = new Uint8Array(rows.length)
+  const cuts: Alley[] = []
+  for (const { alley } of candidates.sort((a, b) => b.strength - a.strength)) {
+    if (taken.subarray(alley.first, alley.end).includes(1)) continue
+    taken.fill(1, alley.first, alley.end)
+    cuts.push(alley)
+  }
+  const parts: Row[][] = []
+  let next = 0
+  for (const cut of cuts.sort((a, b) => a.first - b.first)) {
+    parts.push(rows.slice(next, cut.first), ...sidesOf(rows, cut))
+    next = cut.end
+  }
+  return [...parts, rows.slice(next)].flatMap(part => splitPanels(tokensOf(part)))
+}
