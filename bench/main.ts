@@ -13,7 +13,7 @@ const USAGE = `Usage: npm run bench -- [options] [FOLDER...]
 Scores and times readshot beside other readers, one after another, on bench/corpus/rendered or the given folders.
 
   --peers LIST     none, or any of ${PEERS.join(',')}
-                   (default: the first three)
+                   (default: all but the last)
   --peers-only     leave readshot out
   --engine NAME    passed to readshot, as is --language
   --python PATH    a Python that has bench/peers/requirements.txt (default: one made in .cache/peers)
@@ -58,7 +58,7 @@ async function main(): Promise<void> {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
-      'peers': { type: 'string', default: PEERS.slice(0, 3).join(',') },
+      'peers': { type: 'string', default: PEERS.slice(0, -1).join(',') },
       'peers-only': { type: 'boolean' },
       'engine': { type: 'string' },
       'language': { type: 'string' },

@@ -13,7 +13,7 @@ export interface Output {
 
 export type Reader = (files: string[]) => Output[]
 
-export const PEERS = ['tesseract', 'rapidocr', 'faster-paddle', 'faster-paddle-unscaled', 'faster-paddle-small'] as const
+export const PEERS = ['tesseract', 'rapidocr', 'faster-paddle', 'rapidocr-unscaled', 'faster-paddle-unscaled', 'faster-paddle-small'] as const
 export type Peer = (typeof PEERS)[number]
 
 function run(program: string, args: string[], env: NodeJS.ProcessEnv = {}): string {

@@ -15,11 +15,11 @@ def piece(text: str, corners: Sequence[Sequence[float]]) -> dict[str, Any]:
     return {"text": text, "box": {"x": min(xs), "y": min(ys), "width": max(xs) - min(xs), "height": max(ys) - min(ys)}}
 
 
-def rapidocr() -> Reader:
+def rapidocr(settings: dict[str, Any]) -> Reader:
     from rapidocr import RapidOCR
 
     # Screenshots are upright: the direction classifier would cost time and turn some lines over.
-    engine = RapidOCR(params={"Global.use_cls": False, "Global.log_level": "error"})
+    engine = RapidOCR(params={"Global.use_cls": False, "Global.log_level": "error", **settings})
 
     def read(data: bytes) -> dict[str, Any]:
         result = engine(data)
@@ -43,7 +43,9 @@ def faster_paddle(**settings: Any) -> Reader:
 
 
 PEERS: dict[str, Callable[[], Reader]] = {
-    "rapidocr": rapidocr,
+    # By default both enlarge small images, which costs time and can lose a one-line crop altogether.
+    "rapidocr": lambda: rapidocr({}),
+    "rapidocr-unscaled": lambda: rapidocr({"Det.limit_side_len": 32}),
     "faster-paddle": lambda: faster_paddle(model_size="tiny"),
     "faster-paddle-unscaled": lambda: faster_paddle(model_size="tiny", det_min_side=0),
     "faster-paddle-small": lambda: faster_paddle(model_size="small"),

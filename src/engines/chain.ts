@@ -1,23 +1,25 @@
+import { rotate } from '../image/transform.ts'
 import type { Line, Raster } from '../page.ts'
-import { type Engine, EngineUnavailable } from './engine.ts'
-import { parseLanguages } from './languages.ts'
+import type { EngineOptions } from './engine.ts'
+import { sum } from './geometry.ts'
+import { isScreenScript, parseLanguages } from './languages.ts'
+import { substance, weightedMean } from './lines.ts'
 import type { EngineName, ReadOptions } from './options.ts'
+import { describeError, type EngineFactories, type EngineStatus, Roster } from './roster.ts'
+import { type Attempt, doubt, merge, merit, toAttempt, withoutGuesses } from './verdict.ts'
+
+export type { EngineStatus }
 
 export interface Reading {
+  /** The engine that read most of the text. */
   engine: EngineName
-  /** Empty for a blank image. Boxes are on the image as turned by `turn`. */
+  /** Empty for a blank image, which has no notes either. Boxes are on the image as turned by `turn`. */
   lines: Line[]
   /** Degrees clockwise by which the image was turned to read it. */
   turn: number
   confidence?: number
   /** Stable sentences for the model, without the `(OCR: …)` around them. */
   notes: string[]
-}
-
-export interface EngineStatus {
-  name: EngineName
-  state: 'ready' | 'unavailable'
-  problems: string[]
 }
 
 export interface ReadControl {
@@ -29,48 +31,115 @@ export interface ReadControl {
 
 export interface Chain {
   read(raster: Raster, options: ReadOptions, control?: ReadControl): Promise<Reading>
-  /** Load the first engine that works. Never rejects. */
+  /** Load the first engine that works. */
   warm(options: ReadOptions): Promise<void>
   /** With `selfTest`, each engine also reads a known image. */
   status(options: ReadOptions, how?: { selfTest?: boolean }): Promise<EngineStatus[]>
   close(): Promise<void>
 }
 
-export function createChain(): Chain {
-  let tesseract: Promise<Engine> | undefined
-  function load(name: EngineName): Promise<Engine> {
-    if (name !== 'tesseract') return Promise.reject(new EngineUnavailable('not part of this build'))
-    return (tesseract ??= import('./tesseract/index.ts').then(module => module.createTesseractEngine()))
-  }
-  const forEngines = (options: ReadOptions) => ({ ...options, languages: parseLanguages(options.language) })
+/** Up to this share of doubtful text, a read stands: the next engine would be slower, and seldom better. */
+const ACCEPTED_DOUBT = 0.3
+/** From this share on, the image may be turned. */
+const SUSPICIOUS_DOUBT = 0.4
 
-  async function check(name: EngineName, options: ReadOptions): Promise<EngineStatus> {
-    try {
-      return { name, state: 'ready', problems: await (await load(name)).prepare(forEngines(options)) }
-    } catch (error) {
-      return { name, state: 'unavailable', problems: [(error as Error).message] }
-    }
+const forEngines = ({ language, psm, tessdataDir }: ReadOptions): EngineOptions => ({ languages: parseLanguages(language), psm, tessdataDir })
+
+/** Whether an engine may read a script that an earlier one could not. Vision finds the language by itself. */
+const addsScripts = (name: EngineName, { languages }: EngineOptions): boolean =>
+  name === 'vision' || (name !== 'screen' && !languages.every(isScreenScript))
+
+/** Letters on their side can pass for a column of lone characters. */
+const mayBeTurned = (attempt: Attempt): boolean => doubt(attempt) > SUSPICIOUS_DOUBT || attempt.claims.every(({ text }) => substance(text) < 3)
+
+function toReading(attempt: Attempt, firstEngine: EngineName): Reading {
+  const { claims, unread, turn } = withoutGuesses(attempt)
+  const share = (name: EngineName): number => sum(claims.filter(({ engine }) => engine === name).map(({ text }) => text.length))
+  const scored = claims.filter(claim => claim.confidence !== undefined)
+  const what = claims.length > 0 ? 'some text in the image' : 'the image has text that'
+  return {
+    engine: [...new Set(claims.map(({ engine }) => engine))].sort((a, b) => share(b) - share(a))[0] ?? firstEngine,
+    lines: claims.map(({ text, box, confidence, words }) => ({ text, box, confidence, words })),
+    turn: turn < 0 ? turn + 360 : turn,
+    confidence: scored.length > 0 ? weightedMean(scored, claim => claim.confidence!) : undefined,
+    notes: unread.length > 0 ? [`${what} could not be read; it may be unclear, or in a language that is not set up, which /ocr explains`] : [],
+  }
+}
+
+export function createChain(factories: Partial<EngineFactories> = {}): Chain {
+  const roster = new Roster(factories)
+
+  /** Reports each improvement as it comes, so that a time-out or a failure loses nothing. */
+  async function consult(
+    name: EngineName,
+    raster: Raster,
+    options: EngineOptions,
+    signal: AbortSignal,
+    earlier: Attempt | undefined,
+    report: (best: Attempt) => void,
+  ): Promise<void> {
+    const read = async (turned: Raster, turn: number): Promise<Attempt> => toAttempt(name, await roster.read(name, turned, options, signal), turn)
+    // The screen engine copes with skew, and must not wait for the search.
+    const turn = earlier?.turn ?? (name === 'screen' ? 0 : (await import('./turns.ts')).findLevellingTurn(raster))
+    const own = await read(await rotate(raster, turn), turn)
+    const best = earlier ? merge(earlier, own) : own
+    report(best)
+    if (!mayBeTurned(best) || !mayBeTurned(own) || (earlier && merit(best) > 3 && !addsScripts(name, options))) return
+    const turned = await (await import('./turns.ts')).tryTurns(raster, own, read)
+    if (turned !== own && merit(turned) > merit(best) && (!earlier?.unread.length || doubt(turned) < ACCEPTED_DOUBT)) report(turned)
   }
 
   return {
-    async read(raster, options, { signal = new AbortController().signal } = {}) {
+    async read(raster, readOptions, { signal: cancel, timeoutMs } = {}) {
+      cancel?.throwIfAborted()
+      const options = forEngines(readOptions)
+      const deadline = performance.now() + (timeoutMs ?? Infinity)
       const failures: string[] = []
-      for (const name of options.engines) {
+      let best: Attempt | undefined
+      let firstEngine: EngineName | undefined
+      let isOutOfTime = false
+
+      for (const name of readOptions.engines) {
+        if (best && doubt(best) <= ACCEPTED_DOUBT && !(best.unread.length > 0 && addsScripts(name, options))) continue
+        // A system's helper that hangs must leave time for the next engine.
+        const mustShare = (name === 'vision' || name === 'windows') && name !== readOptions.engines.at(-1)
+        const allowed = Math.max(0, deadline - performance.now()) / (mustShare ? 2 : 1)
+        const controller = new AbortController()
+        const stop = (): void => controller.abort(cancel?.reason)
+        const timer = setTimeout(() => controller.abort(timeoutError()), Math.min(allowed, 2 ** 31 - 1))
+        cancel?.addEventListener('abort', stop)
         try {
-          const { lines } = await (await load(name)).read(raster, forEngines(options), signal)
-          signal.throwIfAborted()
-          return { engine: name, lines, turn: 0, notes: [] }
+          await consult(name, raster, options, controller.signal, best, improved => {
+            best = improved
+            firstEngine ??= name
+          })
         } catch (error) {
-          signal.throwIfAborted()
-          failures.push(`${name}: ${error instanceof Error ? error.message : String(error)}`)
+          failures.push(`${name}: ${describeError(error)}`)
+          isOutOfTime = controller.signal.aborted && !mustShare
+        } finally {
+          clearTimeout(timer)
+          cancel?.removeEventListener('abort', stop)
         }
+        cancel?.throwIfAborted()
+        if (isOutOfTime) break
       }
-      throw new Error(`no engine could read the image (${failures.join('; ')})`)
+
+      const reading = best && toReading(best, firstEngine!)
+      // An image is not known to be blank until the search has ended.
+      if (isOutOfTime && !reading?.lines.length && !reading?.notes.length) throw timeoutError()
+      if (!reading) throw new Error(`no engine could read the image (${failures.join('; ')})`)
+      return reading
     },
+
     async warm(options) {
-      for (const name of options.engines) if ((await check(name, options)).state === 'ready') return
+      for (const name of options.engines) if ((await roster.check(name, forEngines(options), false)).state === 'ready') return
     },
-    status: options => Promise.all(options.engines.map(name => check(name, options))),
-    close: async () => (await tesseract)?.close(),
+
+    status: (options, { selfTest = false } = {}) => Promise.all(options.engines.map(name => roster.check(name, forEngines(options), selfTest))),
+    close: () => roster.close(),
   }
+}
+
+function timeoutError(): Error {
+  return new DOMException('the time limit ran out', 'TimeoutError')
 }

@@ -68,3 +68,20 @@ export function parseLanguages(text: string): Language[] {
   if (languages.length === 0) throw new RangeError('no language given; expected one such as eng+chi_sim')
   return languages
 }
+
+/** Whether the screen engine has the language's script. */
+export function isScreenScript({ script }: Language): boolean {
+  return ['Latn', 'Hans', 'Hant'].includes(script)
+}
+
+/** The entry of a system's list that serves a language: its region's if there is one, else any with its script. */
+export function matchTag(language: Language, offered: readonly string[]): string | undefined {
+  const wanted = new Intl.Locale(language.tag).maximize()
+  const matches = offered.filter(tag => fromTag(tag)?.code === fromTag(language.tag)?.code)
+  const exact = matches.filter(tag => new Intl.Locale(tag).language === wanted.language)
+  return exact.find(tag => new Intl.Locale(tag).region === wanted.region) ?? exact[0] ?? matches[0]
+}
+
+/** For `/ocr` and `readshot doctor`, which is where the note about unread text sends people. */
+export const HOW_TO_ADD_A_LANGUAGE: string =
+  'To read another language, add it to `language`, as in eng+chi_sim+rus or en,zh-Hans,ko. Each engine then says here what it lacks for it.'

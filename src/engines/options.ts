@@ -13,6 +13,7 @@ export interface ReadOptions {
   tessdataDir?: string
 }
 
-export function defaultEngines(_platform: NodeJS.Platform = process.platform): EngineName[] {
-  return ['tesseract']
+export function defaultEngines(platform: NodeJS.Platform = process.platform): EngineName[] {
+  if (platform === 'darwin') return ['vision', 'tesseract']
+  return platform === 'win32' ? ['windows', 'tesseract'] : ['tesseract']
 }

@@ -25,12 +25,25 @@ async function decodeWithSharp(bytes: Uint8Array): Promise<Raster> {
   }
 }
 
+/** libvips has no BMP decoder, and the Windows clipboard may offer nothing else. */
+async function decodeBmp(bytes: Uint8Array): Promise<Raster> {
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+  checkPixelCount(file.readInt32LE(18), Math.abs(file.readInt32LE(22)))
+  const bmp = await import('bmp-ts')
+  const { data, width, height } = bmp.decode(file, { toRGBA: true })
+  // Most BMP files have no alpha, and leave that byte at zero.
+  let hasAlpha = false
+  for (let at = 3; at < data.length && !hasAlpha; at += 4) hasAlpha = data[at] !== 0
+  if (!hasAlpha) for (let at = 3; at < data.length; at += 4) data[at] = 255
+  return flatten(data, width, height)
+}
+
 /** The first frame of an image file, as a viewer would show it. Throws `ImageError`. */
 export async function decode(bytes: Uint8Array): Promise<Raster> {
   checkByteCount(bytes.length)
   const format = identify(bytes)
   try {
-    return await decodeWithSharp(bytes)
+    return await (format === 'BMP' ? decodeBmp(bytes) : decodeWithSharp(bytes))
   } catch (cause) {
     if (cause instanceof ImageError) throw cause
     const detail = (cause as Error).message.split('\n')[0]!.replace(/[\s:]+$/, '')

@@ -69,3 +69,14 @@ export function resize(raster: Raster, width: number, height: number): Promise<R
 export function encodePng(raster: Raster): Promise<Buffer> {
   return open(raster).png({ compressionLevel: 3 }).toBuffer()
 }
+
+/** One-byte grey pixels, scaled and given a white margin, as a PGM file: the cheapest format that tesseract takes. */
+export async function encodeGrey(grey: Uint8Array, width: number, height: number, scale: number, margin: number): Promise<Buffer> {
+  const { data, info } = await sharp(grey, { raw: { width, height, channels: 1 }, limitInputPixels: false })
+    .resize(Math.max(1, Math.round(width * scale)), Math.max(1, Math.round(height * scale)), { fit: 'fill' })
+    .extend({ top: margin, bottom: margin, left: margin, right: margin, background: 'white' })
+    .toColourspace('b-w')
+    .raw()
+    .toBuffer({ resolveWithObject: true })
+  return Buffer.concat([Buffer.from(`P5\n${info.width} ${info.height}\n255\n`), data])
+}

@@ -1,60 +1,78 @@
-import { createWorker, OEM, type PSM, type Worker } from 'tesseract.js'
-import { encodePng } from '../../image/transform.ts'
-import type { Box } from '../../page.ts'
-import { packageFile, runtimeFile } from '../../package.ts'
 import { type Engine, type EngineOptions, EngineUnavailable } from '../engine.ts'
 import { findLanguageFolder, howToAdd } from './data.ts'
+import { type Model, readPage } from './page.ts'
+import type { Recogniser } from './recogniser.ts'
 
-const toBox = ({ x0, y0, x1, y1 }: Tesseract.Bbox): Box => ({ x: x0, y: y0, width: x1 - x0, height: y1 - y0 })
+/** A thread's WebAssembly memory only grows, so it is replaced after about this many bytes of images. */
+const BYTES_PER_THREAD = 400e6
 
 export function createTesseractEngine(): Engine {
-  let loaded: { key: string; worker: Worker } | undefined
+  const threads = new Map<string, Promise<Recogniser>>()
+  /** Files that would not load, and why. They are tried again only by `prepare`. */
+  const broken = new Map<string, string>()
+  let bytesRead = 0
 
   async function close(): Promise<void> {
-    await loaded?.worker.terminate()
-    loaded = undefined
+    const closing = [...threads.values()]
+    threads.clear()
+    bytesRead = 0
+    await Promise.allSettled(closing.map(async thread => (await thread).close()))
   }
 
-  async function prepare({ languages, tessdataDir }: EngineOptions): Promise<string[]> {
-    const codes = languages.map(({ code }) => code)
-    const found = codes.filter(code => findLanguageFolder(code, tessdataDir))
-    const problems = codes.filter(code => !found.includes(code)).map(code => `no data for ${code}: ${howToAdd(code)}`)
-    if (found.length === 0) throw new EngineUnavailable(problems.join('; '))
-    const key = JSON.stringify([found, tessdataDir])
-    if (loaded?.key === key) return problems
-    await close()
-    const worker = await createWorker([], OEM.LSTM_ONLY, {
-      cachePath: findLanguageFolder(found.at(-1)!, tessdataDir),
-      cacheMethod: 'readOnly',
-      langPath: packageFile('tessdata'),
-      gzip: false,
-      workerPath: runtimeFile('tesseract.js/src/worker-script/node/index.js'),
-      errorHandler: () => {},
+  /** The languages that have data, English first. None is loaded until it is asked to read. */
+  function findModels({ languages, tessdataDir }: EngineOptions): { models: (Model & { load(): Promise<unknown> })[]; missing: string[] } {
+    const hasEnglish = languages.some(({ code }) => code === 'eng')
+    const missing: string[] = []
+    const models = languages.toSorted((a, b) => Number(b.code === 'eng') - Number(a.code === 'eng')).flatMap(language => {
+      const folder = findLanguageFolder(language.code, tessdataDir)
+      if (!folder) {
+        missing.push(`no data for ${language.code}: ${howToAdd(language.code)}`)
+        return []
+      }
+      // English goes beside each other language, for the lines that mix them.
+      const codes = hasEnglish && language.code !== 'eng' ? [language.code, 'eng'] : [language.code]
+      const key = JSON.stringify([codes, folder])
+      function load(): Promise<Recogniser> {
+        if (broken.has(key)) return Promise.reject(new EngineUnavailable(broken.get(key)))
+        if (!threads.has(key)) threads.set(key, import('./recogniser.ts').then(module => module.startRecogniser(codes, folder!)))
+        return threads.get(key)!.catch((error: Error) => {
+          threads.delete(key)
+          if (error instanceof EngineUnavailable) broken.set(key, error.message)
+          throw error
+        })
+      }
+      const recognise: Model['recognise'] = async (image, psm) => {
+        bytesRead += image.length
+        return (await load()).recognise(image, psm)
+      }
+      return { language, load, recognise }
     })
-    loaded = { key, worker }
-    await worker.reinitialize(found.join('+')).catch(async (cause: unknown) => {
-      await close()
-      throw new EngineUnavailable(`the data for ${found.join('+')} could not be loaded`, { cause })
-    })
-    return problems
+    if (models.length === 0) throw new EngineUnavailable(missing.join('; '))
+    return { models, missing }
   }
 
   return {
-    prepare,
     close,
-    async read(raster, options) {
-      await prepare(options)
-      const { worker } = loaded!
-      await worker.setParameters({ debug_file: '/dev/null', tessedit_pageseg_mode: String(options.psm) as PSM })
-      const { data } = await worker.recognize(await encodePng(raster), {}, { text: false, blocks: true })
-      const lines = (data.blocks ?? []).flatMap(block => block.paragraphs).flatMap(paragraph => paragraph.lines)
-      return {
-        lines: lines.filter(line => line.text.trim()).map(line => ({
-          text: line.text.trim(),
-          box: toBox(line.bbox),
-          confidence: line.confidence / 100,
-          words: line.words.map(word => ({ text: word.text, box: toBox(word.bbox), confidence: word.confidence / 100 })),
-        })),
+    async prepare(options) {
+      broken.clear()
+      const { models, missing } = findModels(options)
+      await models[0]!.load()
+      const problems = [...missing]
+      for (const model of models.slice(1)) await model.load().catch((error: Error) => problems.push(error.message))
+      return problems
+    },
+    async read(raster, options, signal) {
+      const stop = (): void => void close()
+      signal.addEventListener('abort', stop)
+      try {
+        return await readPage(raster, findModels(options).models, options.psm, signal)
+      } catch (error) {
+        // A trap in WebAssembly leaves its memory in an unknown state.
+        await close()
+        throw error
+      } finally {
+        signal.removeEventListener('abort', stop)
+        if (bytesRead > BYTES_PER_THREAD) await close()
       }
     },
   }

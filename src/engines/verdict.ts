@@ -1,0 +1,99 @@
+// How good a read is, and how two reads of one image become one. Pure.
+
+import type { Box, Line } from '../page.ts'
+import type { Recognition } from './engine.ts'
+import { cluster, coincide, sum } from './geometry.ts'
+import { substance, weightedMean } from './lines.ts'
+import type { EngineName } from './options.ts'
+
+/** A line, with how far the chain believes it, from 0 to 1. */
+export interface Claim extends Line {
+  engine: EngineName
+  trust: number
+  /** The engine does not vouch for it, so the next one is asked. */
+  isDoubted: boolean
+}
+
+export interface Attempt {
+  claims: Claim[]
+  unread: Box[]
+  /** Degrees clockwise by which the image was turned. */
+  turn: number
+}
+
+const DOUBTED = 0.6
+/** Under this a line is a guess, and is reported as unread rather than passed on. */
+const GUESSED = 0.3
+/** The systems' engines give no confidence, or one that says little: wrong text can score 1, and right Chinese 0.3. */
+const SYSTEM_TRUST = 0.85
+const PHOTO_DISCOUNT = 0.1
+
+const isSystem = (engine: EngineName): boolean => engine === 'vision' || engine === 'windows'
+
+export function toAttempt(engine: EngineName, { lines, unread = [], photoLike }: Recognition, turn: number): Attempt {
+  const photographed = new Set(photoLike)
+  const claims = lines.map((line): Claim => {
+    if (isSystem(engine)) {
+      const isDoubted = (line.confidence ?? 1) < 0.5
+      return { ...line, engine, trust: isDoubted ? DOUBTED : SYSTEM_TRUST, isDoubted }
+    }
+    const confidence = weightedMean<Line>(line.words ?? [line], part => part.confidence ?? line.confidence ?? 1)
+    const isPhoto = photographed.has(line)
+    return { ...line, engine, trust: confidence - (isPhoto ? PHOTO_DISCOUNT : 0), isDoubted: isPhoto || confidence < DOUBTED }
+  })
+  return { claims, unread, turn }
+}
+
+/** Roughly the number of characters that fit in a box, whichever way they run. */
+const capacity = ({ width, height }: Box): number => Math.max(width, height) / Math.max(1, Math.min(width, height))
+
+/** The share of an attempt's text that is doubted or unread. A blank one is all doubt: the text may be turned, or a photo. */
+export function doubt({ claims, unread }: Attempt): number {
+  const [missed, total] = [sum(unread.map(capacity)), sum(claims.map(claim => capacity(claim.box)))]
+  return missed + total === 0 ? 1 : (missed + sum(claims.filter(claim => claim.isDoubted).map(claim => capacity(claim.box)))) / (missed + total)
+}
+
+/** How much believable text an attempt holds. */
+export function merit({ claims }: Attempt): number {
+  return sum(claims.map(({ text, trust }) => substance(text) * Math.max(0, trust - 0.4)))
+}
+
+const trustOf = (claims: Claim[]): number => weightedMean(claims, claim => claim.trust)
+const textOf = (claims: Claim[]): string => claims.map(claim => claim.text).join('')
+const hasOtherScript = (claims: Claim[]): boolean => /(?![\p{Script=Latin}\p{Script=Han}\p{Script=Common}])\p{L}/u.test(textOf(claims))
+/** What Cyrillic and Greek become in an engine that has only Latin. */
+const isLookalike = (claims: Claim[]): boolean => !/(?![ABCEHKMOPTXYabcehkmnoprtuxy])\p{L}/u.test(textOf(claims))
+
+/** Improve `earlier` with a later engine's read of the same image, place by place. */
+export function merge(earlier: Attempt, later: Attempt): Attempt {
+  if (earlier.claims.length + earlier.unread.length === 0) return later
+  const knowsScript = hasOtherScript(later.claims)
+  const all = [
+    ...earlier.claims.map(claim => ({ box: claim.box, old: [claim], fresh: [], unread: [] })),
+    ...earlier.unread.map(box => ({ box, old: [], fresh: [], unread: [box] })),
+    ...later.claims.map(claim => ({ box: claim.box, old: [], fresh: [claim], unread: [] })),
+  ] as { box: Box; old: Claim[]; fresh: Claim[]; unread: Box[] }[]
+
+  const merged: Attempt = { claims: [], unread: [], turn: earlier.turn }
+  for (const place of cluster(all, ({ box }) => box, box => box, (a, b) => coincide(a.box, b.box))) {
+    const [old, fresh, unread] = [place.flatMap(each => each.old), place.flatMap(each => each.fresh), place.flatMap(each => each.unread)]
+    let isBetter: boolean
+    if (fresh.length === 0) isBetter = false
+    // An engine that lacks a script still answers it, so overruling "unread" takes that script, or near certainty.
+    else if (unread.length > 0) isBetter = knowsScript || (trustOf(fresh) >= 0.9 && !isLookalike(fresh))
+    else if (old.length === 0) isBetter = trustOf(fresh) >= 0.8 && substance(textOf(fresh)) > 2
+    else if (!old.some(claim => claim.isDoubted) && !hasOtherScript(fresh)) isBetter = false
+    else isBetter = trustOf(fresh) > trustOf(old) && substance(textOf(fresh)) > substance(textOf(old)) / 2
+    merged.claims.push(...(isBetter ? fresh : old))
+    if (!isBetter) merged.unread.push(...unread)
+  }
+  // Where the earlier engine saw only a speck or two, the later one's word that there is text still counts.
+  if (merit(merged) < 1 && merged.unread.length === 0) merged.unread = later.unread
+  return merged
+}
+
+/** Withdraw the guesses. */
+export function withoutGuesses({ claims, unread, turn }: Attempt): Attempt {
+  const guesses = claims.filter(claim => claim.trust < GUESSED && capacity(claim.box) > 2)
+  return { claims: claims.filter(claim => claim.trust >= GUESSED), unread: [...unread, ...guesses.map(claim => claim.box)], turn }
+}
