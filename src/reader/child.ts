@@ -13,6 +13,8 @@ export type Call<J extends Jobs> = <Name extends keyof J & string>(
 export interface Request {
   job: string
   input: unknown
+  /** Send no reply. */
+  quiet?: true
 }
 export type Reply = { rss: number } & ({ value: unknown } | { error: string })
 
@@ -69,7 +71,7 @@ export class Child<J extends Jobs> {
     const reply = await new Promise<Reply | Error>(resolve => {
       this.settle = resolve
       // If the channel is broken, the exit event follows with a better reason.
-      this.process.send({ job, input } satisfies Request, () => {})
+      if (this.process.connected) this.process.send({ job, input } satisfies Request, () => {})
     }).finally(() => {
       signal.removeEventListener('abort', abort)
       this.settle = undefined
@@ -79,6 +81,11 @@ export class Child<J extends Jobs> {
     this.bloated = reply.rss > RETIRE_ABOVE_BYTES
     if ('error' in reply) throw new Error(reply.error)
     return reply.value
+  }
+
+  /** Start a job and do not wait. The next call runs after it, so that call's timeout covers both. */
+  tell<Name extends keyof J & string>(job: Name, input: Parameters<J[Name]>[0]): void {
+    if (this.process.connected) this.process.send({ job, input, quiet: true } satisfies Request, () => {})
   }
 
   async close(): Promise<void> {

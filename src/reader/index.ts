@@ -24,8 +24,8 @@ export interface ReadRequest extends Ticket {
 /** A function is called only when its turn comes, so that a long queue holds no image in memory. */
 export type LazySource = Source | ((signal: AbortSignal) => Promise<Source>)
 
-/** Loading engines is not held to `timeoutMs`, which is for one image. */
-const LOAD_TIMEOUT_MS = 120_000
+/** Checking every engine is not held to `timeoutMs`, which is for one image. */
+const STATUS_TIMEOUT_MS = 60_000
 
 /** Everything that touches pixels, done in a child process. */
 export class Reader {
@@ -70,11 +70,11 @@ export class Reader {
   /** Start the child and load the first engine. Never rejects: a read would meet the same fault, and report it. */
   async warm(): Promise<void> {
     if (this.runner.busy) return
-    await this.runner.run({ lane: '' }, LOAD_TIMEOUT_MS, ({ call }) => call('warm', this.options())).catch(() => {})
+    await this.run({ lane: '' }, async ({ child }) => child.tell('warm', this.options())).catch(() => {})
   }
 
   status({ signal, selfTest }: { signal?: AbortSignal; selfTest?: boolean } = {}): Promise<EngineStatus[]> {
-    return this.runner.run({ lane: '', signal }, LOAD_TIMEOUT_MS, ({ call }) => call('status', { options: this.options(), selfTest }))
+    return this.runner.run({ lane: '', signal }, STATUS_TIMEOUT_MS, ({ call }) => call('status', { options: this.options(), selfTest }))
   }
 
   close(): Promise<void> {

@@ -10,8 +10,7 @@ export interface Ticket {
 
 export interface Turn<J extends Jobs> {
   call: Call<J>
-  /** The same object for as long as the same process answers. */
-  child: object
+  child: Child<J>
   signal: AbortSignal
 }
 
