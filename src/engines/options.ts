@@ -14,6 +14,6 @@ export interface ReadOptions {
 }
 
 export function defaultEngines(platform: NodeJS.Platform = process.platform): EngineName[] {
-  if (platform === 'darwin') return ['vision', 'tesseract']
-  return platform === 'win32' ? ['windows', 'tesseract'] : ['tesseract']
+  if (platform === 'darwin') return ['screen', 'vision', 'tesseract']
+  return platform === 'win32' ? ['screen', 'windows', 'tesseract'] : ['screen', 'tesseract']
 }

@@ -14,7 +14,7 @@ export interface EngineStatus {
 }
 
 const FACTORIES: EngineFactories = {
-  screen: () => Promise.reject(new Error('not part of this build')),
+  screen: async () => (await import('./screen/index.ts')).createScreenEngine(),
   vision: async () => (await import('./vision/index.ts')).createVisionEngine(),
   windows: async () => (await import('./windows/index.ts')).createWindowsEngine(),
   tesseract: async () => (await import('./tesseract/index.ts')).createTesseractEngine(),

@@ -21,7 +21,7 @@ const levelling = (skew: number): number => (Math.abs(skew) >= LEAST_SKEW ? -ske
 /** The small turn that levels skewed text, or 0. */
 export function findLevellingTurn(raster: Raster): number {
   const { across, down } = findDirections(sampleOf(raster))
-  return across.evidence > down.evidence ? levelling(across.skew) : 0
+  return across.evidence > down.evidence * 1.5 ? levelling(across.skew) : 0
 }
 
 /** Read the image turned each way that its shapes allow. Returns `first` unless another way is clearly better. */
@@ -29,12 +29,13 @@ export async function tryTurns(raster: Raster, first: Attempt, read: (turned: Ra
   const sample = sampleOf(raster, first)
   const isWhole = sample.data.length === raster.data.length
   const { across, down } = findDirections(sample)
+  if (across.evidence + down.evidence === 0 && first.claims.length + first.unread.length === 0) return first
   const level = [0, 180].map(turn => turn + levelling(across.skew))
   const sideways = [90, 270].map(turn => turn + levelling(down.skew))
   const turns = [
     ...(down.evidence > across.evidence ? sideways : []),
-    ...(across.evidence > down.evidence / 3 ? level : []),
-    ...(down.evidence <= across.evidence && down.evidence > across.evidence / 3 ? sideways : []),
+    ...(across.evidence >= down.evidence / 3 ? level : []),
+    ...(down.evidence <= across.evidence && down.evidence >= across.evidence / 3 ? sideways : []),
   ].filter(turn => turn !== first.turn)
 
   let best: Attempt | undefined

@@ -13,7 +13,7 @@ const FAINTEST_EDGE = 16
 /** JPEG ringing, and faint rules beside text, stay under this share of the strongest step nearby. */
 const SHARE_OF_STRONGEST = 0.3
 const TIMES_NOISE = 3
-const RULE_LENGTH = 32
+const RULE_LENGTH = 16
 
 /** Make straight, even strokes as strong as can be, so that a faint grid stays in one piece where it passes dark text. */
 function strengthenRules(steps: Uint8Array, width: number): void {

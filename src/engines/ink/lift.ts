@@ -34,8 +34,10 @@ function paint(raster: Raster, ink: Ink, around: Box, parts: Box[]): number {
 
   const histogram = new Uint32Array(256)
   eachPixel((_x, _y, contrast) => histogram[Math.floor(contrast)]!++)
+  // The brightest hundredth may be glints.
+  const glints = sum(parts.map(area)) / 100
   let peak = 255
-  for (let glints = sum(parts.map(area)) / 100; peak > 1 && (glints -= histogram[peak]!) > 0; ) peak--
+  for (let count = histogram[peak]!; peak > 1 && count < glints; count += histogram[peak]!) peak--
   const ground = rim.map(distance)
   const grain = Math.min(peak / 2, quantile(ground, 0.5) * 1.5)
   const gain = 255 / Math.max(1, peak * 0.95 - grain)

@@ -74,3 +74,10 @@ export function looksLikeText({ box, marks, size }: Row): boolean {
   const covered = sum(marks.map(({ width }) => width))
   return size >= 6 && characters.length >= 2 && !isRepeat && box.width > size * 1.8 && covered > box.width / 2 && box.height < size * 1.8 + box.width / 12
 }
+
+/** A stricter test, which stars, gravel and leaves fail: enough to say that there is text when nothing could read it. */
+export function isSurelyText(row: Row): boolean {
+  const { box, marks, size } = row
+  const covered = sum(marks.filter(({ height }) => height > size / 2).map(({ width }) => width))
+  return looksLikeText(row) && size >= 7 && box.width > size * 2.8 && covered > box.width * 0.55 && box.height < size * 1.5 + box.width / 12
+}

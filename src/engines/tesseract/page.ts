@@ -4,7 +4,7 @@ import { EngineUnavailable, type Recognition } from '../engine.ts'
 import { grow, quantile } from '../geometry.ts'
 import { type Ink, liftRegion, liftRow } from '../ink/lift.ts'
 import { findMarks } from '../ink/marks.ts'
-import { findRows, looksLikeText, type Row } from '../ink/rows.ts'
+import { findRows, isSurelyText, looksLikeText, type Row } from '../ink/rows.ts'
 import type { Language } from '../languages.ts'
 import { placeLine } from '../lines.ts'
 import { readInBands } from '../tiles.ts'
@@ -15,6 +15,8 @@ export interface Model {
   recognise(image: Buffer, psm: number): Promise<Line[]>
 }
 
+type ClearRow = Omit<RowReading, 'lines'>
+
 interface Candidate extends RowReading {
   model: Model
 }
@@ -23,6 +25,7 @@ const PSM = { auto: 3, block: 6, line: 7, rawLine: 13 }
 /** Character heights in pixels. Tesseract's mistakes differ between the two, so a doubtful row is read at both. */
 const [TEXT_SIZE, SECOND_TEXT_SIZE] = [22, 32]
 const MARGIN = 10
+const SAMPLE_ROWS = 8
 /** Leptonica's limit is 32767. */
 const MAX_WIDTH = 30_000
 const BAND_PIXELS = 8e6
@@ -44,13 +47,11 @@ async function readRow(model: Model, ink: Ink, row: Row, textSize: number): Prom
 }
 
 /** Read with the first language, and then with each other one where that left doubt. */
-async function readRows(raster: Raster, rows: Row[], [first, ...others]: Model[], signal: AbortSignal): Promise<Candidate[]> {
+async function readRows(raster: Raster, rows: ClearRow[], [first, ...others]: Model[], signal: AbortSignal): Promise<Candidate[]> {
   const candidates: Candidate[] = []
-  for (const row of rows) {
+  for (const { row, clarity } of rows) {
     signal.throwIfAborted()
-    const ink = liftRow(raster, row)
-    if (ink.clarity < (looksLikeText(row) ? 0.5 : 0.8)) continue
-    candidates.push({ row, clarity: ink.clarity, model: first!, lines: await readRow(first!, ink, row, TEXT_SIZE) })
+    candidates.push({ row, clarity, model: first!, lines: await readRow(first!, liftRow(raster, row), row, TEXT_SIZE) })
   }
 
   async function retry(candidate: Candidate, model: Model, ink: Ink, textSize: number): Promise<void> {
@@ -82,6 +83,28 @@ async function readRows(raster: Raster, rows: Row[], [first, ...others]: Model[]
   return candidates
 }
 
+/** Start with a sample of the rows. If none can be read, the page is a texture, upside down or in another script. */
+async function readByRows(raster: Raster, found: Row[], models: Model[], signal: AbortSignal): Promise<Line[]> {
+  const promise = ({ row, clarity }: ClearRow): number => Number(looksLikeText(row)) + Number(isSurelyText(row)) + clarity
+  const rows = found
+    .map(row => ({ row, clarity: liftRow(raster, row).clarity }))
+    .filter(({ row, clarity }) => clarity >= (looksLikeText(row) ? 0.5 : 0.8))
+  const ranked = rows.toSorted((a, b) => promise(b) - promise(a))
+  // Spread over the clear rows, because only a part of the page may be legible.
+  const stride = Math.max(1, Math.floor(rows.filter(each => promise(each) > 2.9).length / SAMPLE_ROWS))
+  const sample = ranked.filter((_, i) => i % stride === 0).slice(0, SAMPLE_ROWS)
+  const readings: RowReading[] = await readRows(raster, sample, models, signal)
+
+  const isLegible = readings.some(({ row, lines }) => looksLikeText(row) && confidenceOf(lines) > 0.85)
+  const rest = rows.filter(each => !sample.includes(each))
+  // A picture with a caption has thousands of specks besides.
+  const isTexture = rest.filter(each => promise(each) < 2.8).length > Math.max(100, rows.length * 0.7)
+  const worthReading = isLegible ? rest.filter(each => !isTexture || promise(each) >= 2.8) : []
+  readings.push(...(await readRows(raster, worthReading, models, signal)))
+  if (!isLegible) readings.push(...rest.map(each => ({ ...each, lines: [] })))
+  return sift(readings.sort((a, b) => a.row.box.y - b.row.box.y || a.row.box.x - b.row.box.x))
+}
+
 /** With any mode but the automatic one, the user has asked for tesseract's own segmentation. */
 async function readWithMode(raster: Raster, rows: Row[], models: Model[], psm: number, signal: AbortSignal): Promise<Line[]> {
   const scale = Math.min(3, TEXT_SIZE / quantile(rows.flatMap(row => row.marks.map(() => row.size)), 0.5))
@@ -97,7 +120,7 @@ async function readWithMode(raster: Raster, rows: Row[], models: Model[], psm: n
     }
     return best
   })
-  return confidenceOf(lines) > 0.6 ? lines : rows.filter(looksLikeText).map(({ box }) => ({ text: '', box }))
+  return confidenceOf(lines) > 0.6 ? lines : rows.filter(isSurelyText).map(({ box }) => ({ text: '', box }))
 }
 
 /** Text that could not be read comes as a line with no text. */
@@ -107,7 +130,7 @@ async function readAtScale(whole: Raster, scale: number, models: Model[], psm: n
     const rows = findRows(findMarks(band))
     if (rows.length === 0) return []
     // Modes below 3 detect orientation, which is the chain's work.
-    return psm <= PSM.auto ? sift(await readRows(band, rows, models, signal)) : readWithMode(band, rows, models, psm, signal)
+    return psm <= PSM.auto ? readByRows(band, rows, models, signal) : readWithMode(band, rows, models, psm, signal)
   })
   return lines.map(line => placeLine(line, 1 / scale, { x: 0, y: 0 }))
 }

@@ -1,6 +1,6 @@
-import type { Line } from '../../page.ts'
+import type { Line, Word } from '../../page.ts'
 import { quantile } from '../geometry.ts'
-import { looksLikeText, type Row } from '../ink/rows.ts'
+import { isSurelyText, looksLikeText, type Row } from '../ink/rows.ts'
 import { substance, weightedMean } from '../lines.ts'
 
 export interface RowReading {
@@ -17,10 +17,12 @@ export const weakestWord = (lines: Line[]): number => quantile(lines.flatMap(lin
 
 function isBelievableText(lines: Line[]): boolean {
   const words = lines.flatMap(line => line.words!)
-  if (words.filter(word => word.confidence! > SURE).length * 2 > words.length) return true
+  if (words.length === 0) return false
+  const isSure = (word: Word): boolean => word.confidence! > SURE
   // Code and numbers score low because they are not in the dictionary. Plain words have no such excuse.
-  const isPlain = weightedMean(words, word => Number(/^\p{L}+[.,:;!?]?$/u.test(word.text))) > 0.6
-  return confidenceOf(lines) > (isPlain ? SURE : 0.5)
+  const isPlain = weightedMean(words, ({ text }) => Number(/^(\d?\p{L}+){1,2}[.,:;!?]?$/u.test(text))) > 0.6
+  if (isPlain) return confidenceOf(lines) > SURE || weightedMean(words, word => Number(isSure(word))) > 0.65
+  return confidenceOf(lines) > 0.5 || words.filter(isSure).length * 2 >= words.length
 }
 
 /** Tesseract answers any ink with something. Keep what is believable; what only looks like text becomes a line with no text. */
@@ -34,7 +36,7 @@ export function sift(readings: RowReading[]): Line[] {
     const size = substance(lines.map(line => line.text).join(''))
     if (looksLikeText(row)) {
       if (isPagePoor ? weakestWord(lines) > 0.85 && size > 3 : isBelievableText(lines)) return lines
-      return clarity > 0.85 && row.box.width > row.size * 2.5 ? [{ text: '', box: row.box }] : []
+      return clarity > 0.85 && isSurelyText(row) ? [{ text: '', box: row.box }] : []
     }
     // A lone mark may be a brace or a digit among other text, but is seldom the only text in a picture.
     if (wordy.length > 0) return !isPagePoor && confidenceOf(lines) > 0.6 && row.size < largestText * 2 ? lines : []

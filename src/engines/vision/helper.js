@@ -1,11 +1,10 @@
 // JavaScript for Automation, run by osascript. With no argument it says what Vision can do.
 // With settings as JSON, it reads the image on stdin. Boxes run from 0 to 1, from the bottom left.
-/* global $, ObjC */
-/* exported run */
 
 ObjC.import('Foundation')
 ObjC.import('Vision')
 
+// oxlint-disable-next-line no-unused-vars -- osascript calls it
 function run(argv) {
   const request = $.VNRecognizeTextRequest.alloc.init
   request.recognitionLevel = 0 // accurate

@@ -15,7 +15,7 @@ type Size = Pick<Picture, 'width' | 'height'>
 /** WinRT loads in Windows PowerShell 5.1, and not in the `pwsh` that may be on the path. */
 const POWERSHELL: Command = [
   join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'WindowsPowerShell', 'v1.0', 'powershell.exe'),
-  ...['-NoProfile', '-NonInteractive', '-InputFormat', 'None', '-ExecutionPolicy', 'Bypass', '-File'],
+  '-NoProfile', '-NonInteractive', '-InputFormat', 'None', '-ExecutionPolicy', 'Bypass', '-File',
 ]
 
 const PACK_NAMES: Record<string, string> = { nor: 'nb-NO', ara: 'ar-SA', srp: 'sr-Cyrl-RS', srp_latn: 'sr-Latn-RS', bos: 'bs-Latn-BA' }
