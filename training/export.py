@@ -35,8 +35,10 @@ class Narrow(nn.Module):
     def forward(self, features: Tensor, columns: Tensor) -> tuple[Tensor, ...]:
         frames = columns // FRAME
         logits = self.head(features[0].index_select(0, frames), columns - frames * FRAME - 1)
-        chance, label = logits[:, :-2].softmax(1).max(1)
-        return label.int(), chance, logits[:, -2:].sigmoid()
+        # Many foreign letters look like Latin ones, so the best known letter is given too, and the word decides.
+        chance, label = logits[:, 1:-2].softmax(1).topk(2)
+        foreign = logits[:, :-2].softmax(1)[:, :1]
+        return label.int() + 1, chance, torch.cat([logits[:, -2:].sigmoid(), foreign], 1)
 
 
 class Wide(nn.Module):

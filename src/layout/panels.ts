@@ -12,6 +12,9 @@ interface Alley extends Span {
 
 /** In ems. Rows of one table or form are level to within this; rows of two panels seldom are. */
 const LEVEL = 0.22
+/** The share of a form's values that are level with their labels. */
+const ON_PURPOSE = 0.85
+const BESIDE = 1.3
 const NARROWEST_ALLEY = 1
 
 function freeSpans(row: Row, narrowest: number): Span[] {
@@ -58,15 +61,18 @@ function sidesOf(rows: Row[], alley: Alley): [Row[], Row[]] {
   return sides
 }
 
-/** For each of `rows`, in ems: how far it is from being level with one of `others`, and how far from the nearest. */
-function offsets(rows: Row[], others: Row[]): { level: number; nearest: number }[] {
+/** For each of `rows` that has one of `others` beside it, the log odds that it was set level with them on purpose. */
+function levelness(rows: Row[], others: Row[]): number[] {
   let below = 0
-  return rows.map(({ middle, size }) => {
+  return rows.flatMap(({ middle, size }) => {
     while (below < others.length && others[below]!.middle < middle) below++
-    const [up, down] = [middle - (others[below - 1]?.middle ?? -Infinity), (others[below]?.middle ?? Infinity) - middle]
-    const nearest = Math.min(up, down) / size
+    const [up, down] = [(middle - (others[below - 1]?.middle ?? -Infinity)) / size, ((others[below]?.middle ?? Infinity) - middle) / size]
+    if (Math.min(up, down) > BESIDE) return []
+    const byChance = (2 * LEVEL) / Math.min(2 * BESIDE, Math.max(1, up + down))
+    if (Math.min(up, down) <= LEVEL) return Math.log(ON_PURPOSE / byChance)
     // A value is often centred on a label of two lines.
-    return { nearest, level: up + down < 1.9 * size ? Math.min(nearest, Math.abs(up - down) / 2 / size) : nearest }
+    if (up + down < 1.9 && Math.abs(up - down) < 2 * LEVEL) return 0.3
+    return Math.log((1 - ON_PURPOSE) / (1 - byChance))
   })
 }
 
@@ -90,18 +96,24 @@ function areTwoPanes(left: Row[], right: Row[], alley: Alley, paired: boolean): 
   return isLong(left) && isLong(right) && !isComment && (isNumbered || gap > (paired ? 22 : 10) * pitch)
 }
 
+/** Cards side by side repeat one design, with a figure much larger than its caption. A table's rows are all one size. */
+function areCards(left: Row[], right: Row[]): boolean {
+  const isVaried = (rows: Row[]): boolean => rows.length <= 5 && rows.slice(1).some(row => row.size > 1.4 * rows[0]!.size)
+  return left.length === right.length && isVaried(left) && isVaried(right)
+}
+
 /** Zero if the alley runs inside one table, form, listing or chat. Otherwise, the more text it divides the higher. */
 function strength(rows: Row[], alley: Alley): number {
   const [left, right] = sidesOf(rows, alley)
   const [few, many] = left.length <= right.length ? [left, right] : [right, left]
   if (few.length < 2) return 0
-  const apart = offsets(few, many)
-  const level = shareOf(apart, offset => offset.level <= LEVEL)
+  const odds = levelness(few, many)
   const height = rows[alley.end - 1]!.middle - rows[alley.first]!.middle
+  const clashes = odds.filter(logOdds => logOdds < 0).length
   // Chat bubbles take turns, where panels run beside each other.
-  const clashes = apart.filter(offset => offset.level > LEVEL && offset.nearest < 1.3).length
-  if (level < 0.7 && clashes >= Math.max(2, 0.2 * few.length)) return height * (1.5 - level)
-  if (few.length < 3 || shareOf(apart, offset => offset.nearest < 1.3) < 0.6) return 0
+  if (clashes >= 2 && odds.reduce((a, b) => a + b) < 0) return height * (0.5 + clashes / odds.length)
+  if (areCards(left, right)) return height / 2
+  if (few.length < 3 || odds.length < 0.6 * few.length) return 0
 
   const monospace = [isMonospace(left), isMonospace(right)]
   if (monospace[0] && monospace[1]) return areTwoPanes(left, right, alley, few.length > 0.9 * many.length) ? height / 2 : 0

@@ -23,7 +23,7 @@ export function groupRows(tokens: readonly Token[], tolerance: number): Row[] {
   const sorted = tokens.toSorted((a, b) => a.middle - b.middle)
   return runsOf(sorted, (token, previous, index) => {
     if (index === 1) top = previous.middle
-    const reach = tolerance * Math.max(token.size, previous.size)
+    const reach = tolerance * Math.min(Math.max(token.size, previous.size), 1.3 * Math.min(token.size, previous.size))
     const startsNew = token.middle - previous.middle > reach || token.middle - top > 1.5 * reach
     if (startsNew) top = token.middle
     return startsNew

@@ -41,17 +41,24 @@ function cellsOf(row: Row, columns: Span[]): Token[][] {
   return cells
 }
 
-/** A heading set left over numbers set right may not touch them. Neighbours that never share a row are one column. */
-function joinHeadings(columns: Span[], rows: Row[]): Span[] {
-  const grid = rows.map(row => cellsOf(row, columns))
-  const filled = columns.map((_, column) => grid.map(cells => cells[column]!.length > 0))
-  const isHeadingAlone = (column: number): boolean => filled[column]!.lastIndexOf(true) === 0
-  let joinedAt = -1
-  return runsOf(columns, (_column, _previous, index) => {
-    const joins = joinedAt !== index - 1 && ((isHeadingAlone(index - 1) && !filled[index]![0]) || (isHeadingAlone(index) && index > 1 && !filled[index - 1]![0]))
-    if (joins) joinedAt = index
-    return !joins
-  }).map(run => ({ left: run[0]!.left, right: run.at(-1)!.right }))
+/** A heading set left need not touch numbers set right. A column with no heading joins a neighbour that it never shares a row with. */
+function joinHeadings(found: Span[], rows: Row[]): Span[] {
+  const grid = rows.map(row => cellsOf(row, found))
+  const columns = found.map((span, column) => ({ ...span, filled: grid.map(cells => cells[column]!.length > 0) }))
+  for (let index = columns.length - 1; index >= 0; index--) {
+    const column = columns[index]!
+    if (column.filled[0]) continue
+    const [host] = [columns[index - 1], columns[index + 1]]
+      .filter(other => other !== undefined)
+      .filter(other => !other.filled.some((filled, row) => filled && column.filled[row]))
+      .sort((a, b) => overlap(b, column) - overlap(a, column))
+    if (!host) continue
+    host.left = Math.min(host.left, column.left)
+    host.right = Math.max(host.right, column.right)
+    host.filled = host.filled.map((filled, row) => filled || column.filled[row]!)
+    columns.splice(index, 1)
+  }
+  return columns
 }
 
 function isAligned(cells: Token[][], size: number): boolean {
@@ -109,15 +116,16 @@ function render(records: Token[][][]): string {
 
 /** How many rows from `first` on fit one set of columns, without captions and buttons that follow. */
 function reachFrom(first: number, rows: readonly Row[], phrases: Row[][]): number {
-  let columns: Span[] | undefined = []
+  let columns: Span[] = []
   let [end, widestStep] = [first, 0]
   for (let index = first; index < rows.length; index++) {
     const row = rows[index]!
     const step = index === first ? 0 : row.middle - rows[index - 1]!.middle
     const isSparse = 2 * phrases[index]!.length <= columns.length
     if (step > 5 * row.size || (index > first + 2 && step > Math.max((isSparse ? 1.2 : 1.7) * widestStep, 2 * row.size))) break
-    columns = extend(columns, phrases[index]!)
-    if (!columns) break
+    const widened = extend(columns, phrases[index]!)
+    if (!widened || (isSparse && index > first + 2 && widened.length > columns.length)) break
+    columns = widened
     widestStep = Math.max(widestStep, step)
     if (phrases[index]!.length > 1 || (end === index && step < Math.min(1.75 * row.size, 0.85 * widestStep))) end = index + 1
   }
@@ -125,7 +133,7 @@ function reachFrom(first: number, rows: readonly Row[], phrases: Row[][]): numbe
 }
 
 export function findTables(rows: readonly Row[]): Table[] {
-  const phrases = rows.map(row => phrasesOf(row, isMonospace([row]) ? 1.15 : 0.8))
+  const phrases = rows.map(row => phrasesOf(row, isMonospace([row]) ? 1.15 : 0.66))
   const tables: Table[] = []
   for (let first = 0, failures = 0; first < rows.length - 1; first++) {
     if (phrases[first]!.length < 2) continue

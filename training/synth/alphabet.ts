@@ -1,4 +1,4 @@
-import { FOREIGN, HAN } from '../../src/engines/screen/read.ts'
+import { HAN } from '../../src/engines/screen/read.ts'
 
 function range(first: number, last: number): number[] {
   return Array.from({ length: last - first + 1 }, (_, index) => first + index)
@@ -15,6 +15,9 @@ export const ASCII = String.fromCodePoint(...range(0x21, 0x7e))
 export const ACCENTED = 'ÀÁÂÃÄÅÆÇÈÉÊËÍÎÑÓÔÕÖØÚÜßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿāăąĆćČčďēĘęěğīİıŁłńňōőŒœŘřŚśŞşŠšťūůűźŻżŽžșț'
 export const SYMBOLS = '¡¿«»‘’“”„–—…•·°±×÷≈≠≤≥∞√©®™§¶†€£¥¢µπλαβΔΩ²³½←↑→↓↔⇒✓✗★●○■▶▼❯➜›⌘⌥⇧⌃①②③④⑤'
 export const CHINESE_PUNCTUATION = '，。、；：？！（）《》「」『』【】～'
+
+/** The label of a letter in a script that the reader does not know, and of any character that is upside down. */
+export const FOREIGN = '\ufffd'
 
 export const NARROW = [FOREIGN, HAN, ...ASCII, ...ACCENTED, ...SYMBOLS, ...CHINESE_PUNCTUATION]
 /** All of GB 2312. */

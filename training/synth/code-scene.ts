@@ -23,6 +23,7 @@ export function drawCode(panel: Panel, isTerminal: boolean): void {
   const faint = mix(theme.paper, theme.ink, random.between(0.05, 0.32))
   const [dotHeight, dotSide] = [random.pick([0.38, 0.38, 0.3, 0.1]) * pixels, random.between(0.07, 0.16) * pixels]
   const [markShare, hueShare] = [random.pick([0.01, 0.02, 0.12]), random.pick([0.06, 0.2])]
+  const iconShare = isTerminal && random.chance(0.15) ? 0.2 : 0.01
   const thickness = Math.ceil(pixels / 22)
   if (firstNumber && random.chance(0.45)) {
     const [dash, colour] = [random.pick([box.height, box.height, thickness, 2 * thickness]), random.pick([theme.rule, theme.dim])]
@@ -71,7 +72,9 @@ export function drawCode(panel: Panel, isTerminal: boolean): void {
           sheet.fill({ x: x + (dot + 0.42) * cell, y: baseline - dotHeight, width: dotSide, height: dotSide }, faint, 9)
         }
       }
-      if (isSpace && token.length === 1 && random.chance(0.012)) x = drawIcon(panel, x + cell, baseline, pixels * 0.85)
+      if (isSpace && token.length === 1 && x + 4 * cell < right && random.chance(iconShare)) {
+        x = drawIcon(panel, x + cell, baseline, pixels * random.between(0.65, 0.9)) + random.pick([0, cell])
+      }
       if (coloured && !isSpace && random.chance(isTerminal ? hueShare : 0.8)) {
         const colour = random.chance(0.45) ? random.pick([theme.ink, theme.ink, theme.ink, theme.dim]) : random.pick(theme.accents)
         style = { colour, bold: random.chance(0.1), italic: italics && /^[\w/#]/.test(token) && random.chance(0.45) }

@@ -56,7 +56,7 @@ export class Phrases {
     time: () => [this.#twoDigits(0, 23), ...this.#random.several(1, 2, () => this.#twoDigits(0, 59))].join(':'),
     mode: () => this.#random.pick('d--l') + [...'rwxrwxrwx'].map(bit => (this.#random.chance(0.6) ? bit : '-')).join(''),
     gap: () => ' '.repeat(this.#random.integer(1, 6)),
-    run: () => this.#random.pick('^^^~~--==*#._').repeat(this.#random.scaled(1, 24)),
+    run: () => this.#random.pick('^^^^~~~---===*#._?!+/0>').repeat(this.#random.scaled(1, 24)),
     symbol: () => this.#random.pick([...SYMBOLS]),
     noise: () => this.#characters(this.#random.pick([ASCII, ASCII, ACCENTED + 'aeinorst', 'Il1|iO0o5S8B2Zrnm', '`\'",.;:_-~^!|()[]{}<>/\\']), 1, 7),
     text: () => this.#random.pick(this.#corpus.english).split(' ').slice(0, this.#random.integer(2, 9)).join(' '),

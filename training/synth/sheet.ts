@@ -1,7 +1,6 @@
 import type { Image, SKRSContext2D } from '@napi-rs/canvas'
-import { FOREIGN } from '../../src/engines/screen/read.ts'
 import { type Box, isWide } from '../../src/page.ts'
-import { isForeign, LABELS } from './alphabet.ts'
+import { FOREIGN, isForeign, LABELS } from './alphabet.ts'
 import { drawBitmapGlyph } from './bitmap-font.ts'
 import type { Face } from './face.ts'
 import type { Variant } from './fonts.ts'

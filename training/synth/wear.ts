@@ -1,9 +1,9 @@
 // What happens to a screenshot on its way to us: cropping, scaling, compression, or being photographed.
 import sharp, { type Sharp } from 'sharp'
 import { reduce, REDUCTION } from '../../src/engines/screen/find.ts'
-import { FOREIGN } from '../../src/engines/screen/read.ts'
 import { open } from '../../src/image/transform.ts'
 import type { Raster } from '../../src/page.ts'
+import { FOREIGN } from './alphabet.ts'
 import type { Page } from './page.ts'
 import type { Random } from './random.ts'
 

@@ -1,7 +1,9 @@
 // Which transcripts to believe.
-import type { Transcript } from './read.ts'
+import type { Glyph, Transcript } from './read.ts'
 
-export const meanChance = ({ glyphs }: Transcript): number => glyphs.reduce((sum, { chance }) => sum + chance, 0) / (glyphs.length || 1)
+/** The reader may be sure of a character, or sure that it is foreign. */
+const belief = ({ chance, foreign }: Glyph): number => Math.max(chance, foreign)
+const meanChance = ({ glyphs }: Transcript): number => glyphs.reduce((sum, glyph) => sum + belief(glyph), 0) / (glyphs.length || 1)
 
 /** Icons and textures come out as a character or two that the reader does not believe in. */
 const isNoise = (transcript: Transcript): boolean => meanChance(transcript) < (transcript.glyphs.length <= 2 ? 0.6 : 0.35)
@@ -10,11 +12,13 @@ const extent = ({ glyphs, stretch }: Transcript): [number, number] => [glyphs[0]
 const middleAt = ({ stretch }: Transcript, x: number): number => stretch.middle + stretch.slope * (x - stretch.left)
 
 /** About how many characters it has right. */
-const worth = ({ glyphs }: Transcript): number => glyphs.reduce((sum, { chance }) => sum + chance ** 4, 0)
+const worth = ({ glyphs }: Transcript): number => glyphs.reduce((sum, glyph) => sum + belief(glyph) ** 4, 0)
 
+/** A large false glyph between two small lines is covered by them, though its centre is not. */
 function covers(winner: Transcript, loser: Transcript, x: number): boolean {
   const [left, right] = extent(winner)
-  return x > left && x < right && Math.abs(middleAt(winner, x) - middleAt(loser, x)) < 0.55 * Math.max(winner.stretch.size, loser.stretch.size)
+  const reach = Math.max(0, loser.stretch.size - 1.5 * winner.stretch.size)
+  return x > left - reach && x < right + reach && Math.abs(middleAt(winner, x) - middleAt(loser, x)) < 0.55 * Math.max(winner.stretch.size, loser.stretch.size)
 }
 
 const SHELF_HEIGHT = 64

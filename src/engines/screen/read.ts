@@ -5,8 +5,6 @@ import { COLUMN_BYTES, CROP_HEIGHT, CROP_TEXT_SIZE, cropColumns, cropStretch, SE
 import { findMarks } from './marks.ts'
 import type { Networks } from './networks.ts'
 
-/** The label of a letter in a script that the reader does not know, and of any character that is upside down. */
-export const FOREIGN = '\ufffd'
 /** The label, among the narrow characters, that sends a glyph on to the Chinese classifier. */
 export const HAN = '字'
 
@@ -15,10 +13,15 @@ export interface Glyph {
   x: number
   /** The chance that it is this character, and only one. */
   chance: number
+  /** The next most likely character, and its chance. */
+  rival: string
+  rivalChance: number
   /** The chance that a space comes before it. */
   spaced: number
   /** The chance that it is handwritten or photographed. */
   offScreen: number
+  /** The chance that it is in another script, or upside down. */
+  foreign: number
 }
 
 export interface Transcript {
@@ -56,15 +59,15 @@ async function readRibbon({ reader, narrow, wide, alphabet }: Networks, image: R
   const columns = Int32Array.from(marksOfPieces.flat(), mark => mark.column)
   if (columns.length === 0) return stretches.map(stretch => ({ stretch, glyphs: [] }))
   const named = await narrow.run({ features: features!, columns: new Tensor('int32', columns) })
-  const texts = Array.from(named.label!.data as Int32Array, label => alphabet.narrow[label]!)
-  const [chances, flags] = [named.chance!.data as Float32Array, named.flags!.data as Float32Array]
+  const [labels, chances, flags] = [named.label!.data as Int32Array, named.chance!.data as Float32Array, named.flags!.data as Float32Array]
+  const texts = Array.from(columns, (_, index) => alphabet.narrow[labels[2 * index]!]!)
 
   const chinese = texts.flatMap((text, index) => (text === HAN ? index : []))
   if (chinese.length > 0) {
     const { label, chance } = await wide.run({ features: features!, columns: new Tensor('int32', Int32Array.from(chinese, index => columns[index]!)) })
     for (const [place, index] of chinese.entries()) {
       texts[index] = alphabet.wide[label!.data[place] as number]!
-      chances[index]! *= chance!.data[place] as number
+      chances[2 * index]! *= chance!.data[place] as number
     }
   }
 
@@ -74,9 +77,12 @@ async function readRibbon({ reader, narrow, wide, alphabet }: Networks, image: R
     glyphs: marksOfPieces[piece]!.map(({ column, certainty }) => ({
       text: texts[++index]!,
       x: area.left + ((column - start) * area.size) / CROP_TEXT_SIZE,
-      chance: chances[index]! * certainty,
-      spaced: flags[2 * index]!,
-      offScreen: flags[2 * index + 1]!,
+      chance: chances[2 * index]! * certainty,
+      rival: alphabet.narrow[labels[2 * index + 1]!]!,
+      rivalChance: chances[2 * index + 1]! * certainty,
+      spaced: flags[3 * index]!,
+      offScreen: flags[3 * index + 1]!,
+      foreign: flags[3 * index + 2]!,
     })),
   }))
 }

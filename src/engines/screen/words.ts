@@ -1,7 +1,8 @@
 import { type Box, enclose, isWide, type Line, type Word } from '../../page.ts'
 import type { Recognition } from '../engine.ts'
 import type { Stretch } from './crop.ts'
-import { FOREIGN, type Glyph, type Transcript } from './read.ts'
+import { settleLookalikes } from './lookalikes.ts'
+import type { Glyph, Transcript } from './read.ts'
 
 function boxOf(glyphs: Glyph[], { left, middle, slope, size }: Stretch): Box {
   const halfWidth = ({ text }: Glyph): number => size * (isWide(text) ? 0.5 : 0.28)
@@ -14,7 +15,7 @@ function toWord(glyphs: Glyph[], stretch: Stretch): Required<Word> {
   return {
     text: glyphs.map(({ text }) => text).join(''),
     box: boxOf(glyphs, stretch),
-    confidence: glyphs.reduce((product, { chance, spaced }, index) => product * chance * (index === 0 ? 1 : 1 - spaced), 1),
+    confidence: glyphs.reduce((product, { chance, spaced, foreign }, index) => product * chance * (1 - foreign / 2) * (index === 0 ? 1 : 1 - spaced), 1),
     centres: glyphs.map(({ x }) => x),
     confidences: glyphs.map(({ chance }) => chance),
   }
@@ -29,22 +30,29 @@ function splitAtSpaces(glyphs: Glyph[]): Glyph[][] {
   return words
 }
 
-const isForeign = ({ text }: Glyph): boolean => text === FOREIGN
+/** A character that stands alone, and is less likely than this, is an icon. */
+const LEAST_LONE_CHANCE = 0.4
+/** In a prompt these are text. With nothing beside them they are controls. */
+const ICONS = '❯›➜▶▼●○■⇧⌃'
+
+const isForeign = ({ foreign }: Glyph): boolean => foreign > 0.9
 const mean = (glyphs: Glyph[], value: (glyph: Glyph) => number): number => glyphs.reduce((sum, glyph) => sum + value(glyph), 0) / glyphs.length
 
 /** Groups characters into words, and sets aside what is in another script. */
 export function toRecognition(transcripts: Transcript[]): Required<Recognition> {
   const recognition: Required<Recognition> = { lines: [], unread: [], photoLike: [] }
+  // A few stray marks are icons, or short words that read the same upside down.
+  const all = transcripts.flatMap(({ glyphs }) => glyphs)
+  const hasForeignText = all.filter(isForeign).length >= Math.min(4, Math.max(2, 0.3 * all.length))
   for (const { stretch, glyphs } of transcripts) {
-    // One stray mark is an icon or a symbol. It takes two to make a foreign word.
-    const hasForeignText = glyphs.filter(isForeign).length > 1
     const known: Glyph[][] = []
+    const inForeignLine = hasForeignText && glyphs.filter(isForeign).length > 1
     for (const word of splitAtSpaces(glyphs)) {
-      if (!word.some(isForeign)) known.push(word)
-      else if (hasForeignText) recognition.unread.push(boxOf(word, stretch))
-      else if (word.length > 1) known.push(word.map(glyph => (isForeign(glyph) ? { ...glyph, chance: 0 } : glyph)))
+      const share = mean(word, ({ foreign }) => foreign)
+      if (inForeignLine && (share > 0.5 || word.some(isForeign))) recognition.unread.push(boxOf(word, stretch))
+      else if (word.length > 1 || (share < 0.5 && word[0]!.chance > LEAST_LONE_CHANCE)) known.push(settleLookalikes(word))
     }
-    if (known.length === 0) continue
+    if (known.flat().every(({ text }) => ICONS.includes(text))) continue
     const words = known.map(word => toWord(word, stretch))
     const line: Line = {
       text: words.map(({ text }) => text).join(' '),

@@ -1,0 +1,33 @@
+import { isWide } from '../../page.ts'
+import type { Glyph } from './read.ts'
+
+/** In many fonts these differ by a pixel or not at all, so the rest of the word has a say. */
+const LOOKALIKES = ['O0o', 'Il1|', 'S5s', 'B8', 'Z2z', 'Cc', 'Vv', 'Ww', 'Xx', 'Pp', ',，', ';；', ':：', '(（', ')）', '!！', '?？', '~～']
+
+function kindOf(character = ''): string {
+  if (/\p{Lu}/u.test(character)) return 'A'
+  if (/\p{Ll}/u.test(character)) return 'a'
+  return /\d/.test(character) ? '0' : ' '
+}
+
+/** How much rarer a character is between these two parts of a word than one that fits. */
+function oddity(before: string, character: string, after: string): number {
+  if (isWide(character)) return [...before + after].some(isWide) ? 1 : 8
+  const run = /[a-z\d]*$/i.exec(before)![0] + /^[a-z\d]*/i.exec(after)![0]
+  if (/^(?=.*\d)(?=.*[a-f])[\da-f]{5,}$/.test(run)) return /[\da-f]/.test(character) ? 1 : 8
+  const pattern = kindOf(before.at(-1)) + kindOf(character) + kindOf(after[0])
+  if (/a0a|A0A|AaA|0[Aa]0/.test(pattern)) return 8
+  if (/ 0[Aa]|Aa | aA|aA |AAa/.test(pattern)) return 4
+  return /[Aa]0 |A0a|[ Aa][Aa]0|0[Aa] /.test(pattern) ? 2 : 1
+}
+
+/** Swaps a character for its rival where the reader was torn, and only the rival suits the word. */
+export function settleLookalikes(word: Glyph[]): Glyph[] {
+  return word.map((glyph, index) => {
+    const { text, chance, rival, rivalChance } = glyph
+    if (rivalChance < chance / 8 || !LOOKALIKES.some(group => group.includes(text) && group.includes(rival))) return glyph
+    const [before, after] = [word.slice(Math.max(0, index - 8), index), word.slice(index + 1, index + 9)].map(part => part.map(each => each.text).join('')) as [string, string]
+    const [own, other] = [chance / oddity(before, text, after), rivalChance / oddity(before, rival, after)]
+    return { ...glyph, text: other > own ? rival : text, chance: ((chance + rivalChance) * Math.max(own, other)) / (own + other) }
+  })
+}
