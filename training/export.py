@@ -48,7 +48,7 @@ class Wide(nn.Module):
 
     def forward(self, features: Tensor, columns: Tensor) -> tuple[Tensor, ...]:
         around = (columns[:, None] // FRAME + torch.arange(-1, 2, dtype=torch.int32)).flatten()
-        chance, label = self.head(features[0].index_select(0, around).view(-1, 3 * WIDTH)).softmax(1).max(1)
+        chance, label = self.head(features[0].index_select(0, around).view(-1, 3 * WIDTH)).softmax(1).topk(5)
         return label.int(), chance
 
 

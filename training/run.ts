@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { packageFile } from '../src/package.ts'
 import { fetchAssets, WORK } from './assets.ts'
+import { writePairs } from './pairs.ts'
 import { writeShards } from './synth/shards.ts'
 
 const { values } = parseArgs({
@@ -36,3 +37,4 @@ for (const network of ['finder', 'reader'] as const) {
   run(python, packageFile('training', 'train.py'), WORK, network, values[`${network}-steps`], values.seed)
 }
 run(python, packageFile('training', 'export.py'), WORK, values.out)
+writePairs(join(values.out, 'pairs.bin'))

@@ -1,5 +1,4 @@
 // Puts monospace rows back on their grid.
-import { isWide } from '../page.ts'
 import { cellStart, cellWidth, isMonospace, phaseOf, pitchOf } from './monospace.ts'
 import { median, quantile } from './numbers.ts'
 import { joinTokens, needsSpace, type Row, sizeOf, stepsOf } from './rows.ts'
@@ -9,24 +8,12 @@ import type { Token } from './tokens.ts'
 const MOST_BLANK_LINES = 4
 
 function spacesBetween(before: Token, after: Token, pitch: number): number {
-  const [last, first] = [before.characters.at(-1)!, after.characters[0]!]
-  const gap = (cellStart(after, pitch) - before.centres.at(-1)! - cellWidth(last, pitch, before.size) / 2) / pitch
-  if (!needsSpace(before, after)) return gap < 0.7 ? 0 : Math.round(gap)
-  // On a grid, measured positions tell a space more surely than any engine does.
-  const isExact = before.measured && after.measured && !isWide(last) && !isWide(first)
-  return isExact && Math.abs(gap) < 0.3 ? 0 : Math.max(1, Math.round(gap))
-}
-
-function spell({ text, characters, centres, measured }: Token, pitch: number): string {
-  if (!measured) return text
-  return characters.map((character, index) => {
-    const cells = index === 0 || isWide(character) || isWide(characters[index - 1]!) ? 1 : (centres[index]! - centres[index - 1]!) / pitch
-    return cells > 1.7 ? ' '.repeat(Math.round(cells) - 1) + character : character
-  }).join('')
+  const gap = (cellStart(after, pitch) - before.centres.at(-1)! - cellWidth(before.characters.at(-1)!, pitch, before.size) / 2) / pitch
+  return gap < 0.7 ? Number(needsSpace(before, after)) : Math.round(gap)
 }
 
 function lineOf({ tokens }: Row, pitch: number): string {
-  return tokens.map((token, index) => (index === 0 ? '' : ' '.repeat(spacesBetween(tokens[index - 1]!, token, pitch))) + spell(token, pitch)).join('')
+  return tokens.map((token, index) => (index === 0 ? '' : ' '.repeat(spacesBetween(tokens[index - 1]!, token, pitch))) + token.text).join('')
 }
 
 /** The distance between lines. If every line is followed by a blank one, the size of the text has to tell. */

@@ -82,8 +82,8 @@ function recordsOf(rows: Row[], columns: Span[]): Token[][][] {
 }
 
 /** Terminal output has columns too, but it is closely spaced and keeps to the character grid. */
-function isTerminalOutput(rows: Row[]): boolean {
-  const pitch = isMonospace(rows) && pitchOf(rows)
+function isTerminalOutput(rows: Row[], surroundings: Row[]): boolean {
+  const pitch = (isMonospace(rows) ?? isMonospace(surroundings)) && pitchOf(surroundings)
   if (!pitch) return false
   const offsets = rows.flatMap(row => phrasesOf(row, 1.2).slice(1).map(phrase => cellStart(phrase.tokens[0]!, pitch) - cellStart(row.tokens[0]!, pitch)))
   const { phase, agreement } = phaseOf(offsets, pitch)
@@ -105,8 +105,7 @@ function isTable(rows: Row[], records: Token[][][]): boolean {
     return cells.length === 0 || isAligned(cells, size)
   }) < 0.75) return false
   const headsNumbers = heading!.every(text => text && !/\d/.test(text)) && body.length > 2 && body.every(cells => /^\W?[\d.,]+ ?\S{0,3}$/.test(cells[1]!))
-  return (width > 2 || headsNumbers || heading!.some(text => HEADING.test(text)) && !body.some(cells => HEADING.test(cells[0]!) && !HEADING.test(heading![1]!)))
-    && !isTerminalOutput(rows)
+  return width > 2 || headsNumbers || HEADING.test(heading![1]!)
 }
 
 function render(records: Token[][][]): string {
@@ -124,7 +123,8 @@ function reachFrom(first: number, rows: readonly Row[], phrases: Row[][]): numbe
     const isSparse = 2 * phrases[index]!.length <= columns.length
     if (step > 5 * row.size || (index > first + 2 && step > Math.max((isSparse ? 1.2 : 1.7) * widestStep, 2 * row.size))) break
     const widened = extend(columns, phrases[index]!)
-    if (!widened || (isSparse && index > first + 2 && widened.length > columns.length)) break
+    const added = (widened?.length ?? 0) - columns.length
+    if (!widened || (index > first + 2 && added >= (isSparse ? 1 : phrases[index]!.length))) break
     columns = widened
     widestStep = Math.max(widestStep, step)
     if (phrases[index]!.length > 1 || (end === index && step < Math.min(1.75 * row.size, 0.85 * widestStep))) end = index + 1
@@ -145,7 +145,7 @@ export function findTables(rows: readonly Row[]): Table[] {
     const records = recordsOf(members, columns)
     // A toolbar above a table may happen to fit its columns.
     const standsApart = steps.length > 2 && steps[0]! > 1.45 * quantile(steps.slice(1), 0.9)
-    if (!standsApart && isTable(members, records)) {
+    if (!standsApart && isTable(members, records) && !isTerminalOutput(members, rows.slice(Math.max(0, first - 3), end + 3))) {
       tables.push({ first, end, text: render(records) })
       first = end - 1
       failures = 0

@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os'
 import { env, InferenceSession } from 'onnxruntime-web'
 import { packageFile } from '../../package.ts'
 import { EngineUnavailable } from '../engine.ts'
+import { type Pairs, parsePairs } from './chinese.ts'
 
 /** The characters that the two classifiers choose from, by index. */
 export interface Alphabet {
@@ -16,6 +17,7 @@ export interface Networks {
   narrow: InferenceSession
   wide: InferenceSession
   alphabet: Alphabet
+  pairs: Pairs
 }
 
 // The layers are small, so more threads than this wait for each other longer than they work.
@@ -34,12 +36,14 @@ export async function loadNetworks(): Promise<Networks> {
   env.logLevel = 'fatal'
   const session = (name: string): Promise<InferenceSession> =>
     load(`${name}.onnx`, bytes => InferenceSession.create(bytes, { logSeverityLevel: 4 }))
+  const alphabet = await load('alphabet.json', bytes => JSON.parse(bytes.toString()) as Alphabet)
   return {
     finder: await session('finder'),
     reader: await session('reader'),
     narrow: await session('narrow'),
     wide: await session('wide'),
-    alphabet: await load('alphabet.json', bytes => JSON.parse(bytes.toString()) as Alphabet),
+    alphabet,
+    pairs: await load('pairs.bin', bytes => parsePairs(bytes, alphabet.wide.length)),
   }
 }
 

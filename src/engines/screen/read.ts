@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import { Tensor } from 'onnxruntime-web'
 import type { Raster } from '../../page.ts'
+import { type Candidate, chooseInContext } from './chinese.ts'
 import { COLUMN_BYTES, CROP_HEIGHT, CROP_TEXT_SIZE, cropColumns, cropStretch, SEPARATOR_COLUMNS, type Stretch } from './crop.ts'
 import { findMarks } from './marks.ts'
 import type { Networks } from './networks.ts'
@@ -42,7 +43,7 @@ function withMargin(stretch: Stretch): Stretch {
 }
 
 /** Reads crops laid end to end, so that short ones cost no padding and no call of their own. */
-async function readRibbon({ reader, narrow, wide, alphabet }: Networks, image: Raster, stretches: Stretch[]): Promise<Transcript[]> {
+async function readRibbon({ reader, narrow, wide, alphabet, pairs }: Networks, image: Raster, stretches: Stretch[]): Promise<Transcript[]> {
   let length = SEPARATOR_COLUMNS
   const pieces = stretches.map(stretch => {
     const area = withMargin(stretch)
@@ -65,9 +66,15 @@ async function readRibbon({ reader, narrow, wide, alphabet }: Networks, image: R
   const chinese = texts.flatMap((text, index) => (text === HAN ? index : []))
   if (chinese.length > 0) {
     const { label, chance } = await wide.run({ features: features!, columns: new Tensor('int32', Int32Array.from(chinese, index => columns[index]!)) })
-    for (const [place, index] of chinese.entries()) {
-      texts[index] = alphabet.wide[label!.data[place] as number]!
-      chances[2 * index]! *= chance!.data[place] as number
+    const count = label!.dims[1]!
+    const candidates = new Map(chinese.map((index, place) => [index, Array.from({ length: count }, (_, rank): Candidate =>
+      ({ label: label!.data[place * count + rank] as number, chance: chance!.data[place * count + rank] as number }))]))
+    const beside = (index: number, other: number): Candidate[] | undefined =>
+      Math.abs(columns[index]! - columns[other]!) < 1.5 * CROP_TEXT_SIZE ? candidates.get(other) : undefined
+    for (const [index, own] of candidates) {
+      const best = chooseInContext(pairs, own, beside(index, index - 1), beside(index, index + 1))
+      texts[index] = alphabet.wide[best.label]!
+      chances[2 * index]! *= best.chance
     }
   }
 
