@@ -3,10 +3,10 @@ import type { Line, Raster } from '../page.ts'
 import type { EngineOptions } from './engine.ts'
 import { sum } from './geometry.ts'
 import { isScreenScript, parseLanguages } from './languages.ts'
-import { substance, weightedMean } from './lines.ts'
+import { weightedMean } from './lines.ts'
 import type { EngineName, ReadOptions } from './options.ts'
 import { describeError, type EngineFactories, type EngineStatus, Roster } from './roster.ts'
-import { type Attempt, doubt, merge, merit, toAttempt, withoutGuesses } from './verdict.ts'
+import { type Attempt, doubt, mayBeTurned, merge, merit, toAttempt, withoutGuesses } from './verdict.ts'
 
 export type { EngineStatus }
 
@@ -40,17 +40,12 @@ export interface Chain {
 
 /** Up to this share of doubtful text, a read stands: the next engine would be slower, and seldom better. */
 const ACCEPTED_DOUBT = 0.3
-/** From this share on, the image may be turned. */
-const SUSPICIOUS_DOUBT = 0.4
 
 const forEngines = ({ language, psm, tessdataDir }: ReadOptions): EngineOptions => ({ languages: parseLanguages(language), psm, tessdataDir })
 
 /** Whether an engine may read a script that an earlier one could not. Vision finds the language by itself. */
 const addsScripts = (name: EngineName, { languages }: EngineOptions): boolean =>
   name === 'vision' || (name !== 'screen' && !languages.every(isScreenScript))
-
-/** Letters on their side can pass for a column of lone characters. */
-const mayBeTurned = (attempt: Attempt): boolean => doubt(attempt) > SUSPICIOUS_DOUBT || attempt.claims.every(({ text }) => substance(text) < 3)
 
 function toReading(attempt: Attempt, firstEngine: EngineName): Reading {
   const { claims, unread, turn } = withoutGuesses(attempt)

@@ -21,7 +21,9 @@ export interface Attempt {
   turn: number
 }
 
-const DOUBTED = 0.6
+const DOUBTED = 0.7
+/** Under this, about a character in four is wrong. */
+const ILLEGIBLE = 0.55
 /** Under this a line is a guess, and is reported as unread rather than passed on. */
 const GUESSED = 0.3
 /** The systems' engines give no confidence, or one that says little: wrong text can score 1, and right Chinese 0.3. */
@@ -37,7 +39,8 @@ export function toAttempt(engine: EngineName, { lines, unread = [], photoLike }:
       const isDoubted = (line.confidence ?? 1) < 0.5
       return { ...line, engine, trust: isDoubted ? DOUBTED : SYSTEM_TRUST, isDoubted }
     }
-    const confidence = weightedMean<Line>(line.words ?? [line], part => part.confidence ?? line.confidence ?? 1)
+    // The screen engine averages over characters and tesseract over words, so the same read scores higher in the first.
+    const confidence = 1 - (1 - (line.confidence ?? 1)) * (engine === 'screen' ? 2 : 1)
     const isPhoto = photographed.has(line)
     return { ...line, engine, trust: confidence - (isPhoto ? PHOTO_DISCOUNT : 0), isDoubted: isPhoto || confidence < DOUBTED }
   })
@@ -47,10 +50,17 @@ export function toAttempt(engine: EngineName, { lines, unread = [], photoLike }:
 /** Roughly the number of characters that fit in a box, whichever way they run. */
 const capacity = ({ width, height }: Box): number => Math.max(width, height) / Math.max(1, Math.min(width, height))
 
-/** The share of an attempt's text that is doubted or unread. A blank one is all doubt: the text may be turned, or a photo. */
-export function doubt({ claims, unread }: Attempt): number {
+function shareUnreadOr({ claims, unread }: Attempt, isBad: (claim: Claim) => boolean): number {
   const [missed, total] = [sum(unread.map(capacity)), sum(claims.map(claim => capacity(claim.box)))]
-  return missed + total === 0 ? 1 : (missed + sum(claims.filter(claim => claim.isDoubted).map(claim => capacity(claim.box)))) / (missed + total)
+  return missed + total === 0 ? 1 : (missed + sum(claims.filter(isBad).map(claim => capacity(claim.box)))) / (missed + total)
+}
+
+/** The share of an attempt's text that is doubted or unread. A blank one is all doubt: the text may be turned, or a photo. */
+export const doubt = (attempt: Attempt): number => shareUnreadOr(attempt, claim => claim.isDoubted)
+
+/** Whether the image may be turned. Letters on their side can also pass for a column of lone characters. */
+export function mayBeTurned(attempt: Attempt): boolean {
+  return shareUnreadOr(attempt, claim => claim.trust < ILLEGIBLE) > 0.4 || attempt.claims.every(({ text }) => substance(text) < 3)
 }
 
 /** How much believable text an attempt holds. */
@@ -63,6 +73,9 @@ const textOf = (claims: Claim[]): string => claims.map(claim => claim.text).join
 const hasOtherScript = (claims: Claim[]): boolean => /(?![\p{Script=Latin}\p{Script=Han}\p{Script=Common}])\p{L}/u.test(textOf(claims))
 /** What Cyrillic and Greek become in an engine that has only Latin. */
 const isLookalike = (claims: Claim[]): boolean => !/(?![ABCEHKMOPTXYabcehkmnoprtuxy])\p{L}/u.test(textOf(claims))
+
+/** Text in which every letter has an exact Cyrillic twin. */
+const HOMOGLYPHS = /^\P{L}*(?:[ABCEHKMOPTXaceopxy]\P{L}*)+$/u
 
 /** Improve `earlier` with a later engine's read of the same image, place by place. */
 export function merge(earlier: Attempt, later: Attempt): Attempt {
@@ -92,8 +105,19 @@ export function merge(earlier: Attempt, later: Attempt): Attempt {
   return merged
 }
 
-/** Withdraw the guesses. */
-export function withoutGuesses({ claims, unread, turn }: Attempt): Attempt {
-  const guesses = claims.filter(claim => claim.trust < GUESSED && capacity(claim.box) > 2)
-  return { claims: claims.filter(claim => claim.trust >= GUESSED), unread: [...unread, ...guesses.map(claim => claim.box)], turn }
+/** Withdraw what is more likely wrong than right: guesses, specks in a picture, and stray words of an unread script. */
+export function withoutGuesses(attempt: Attempt): Attempt {
+  const hasText = attempt.claims.some(({ text, trust }) => substance(text) > 2 && trust >= ILLEGIBLE)
+  const isForeignPage = attempt.unread.length > 0 && shareUnreadOr(attempt, () => false) > 0.3
+  function isGuess({ text, trust, box }: Claim): boolean {
+    if (!hasText) return trust < (substance(text) > 0 ? 0.8 : 0.95)
+    if (trust < (isForeignPage ? DOUBTED : GUESSED)) return true
+    return HOMOGLYPHS.test(text) && (isForeignPage || attempt.unread.some(other => coincide(other, { ...box, x: box.x - box.height * 2, width: box.width + box.height * 4 })))
+  }
+  const guesses = new Set(attempt.claims.filter(isGuess))
+  const claims = attempt.claims.filter(claim => !guesses.has(claim))
+  const unread = [...attempt.unread, ...[...guesses].filter(({ text }) => substance(text) > 3).map(claim => claim.box)]
+  // Among good text, an unread mark or two is an icon.
+  const isStray = hasText && unread.length < 4 && unread.every(box => box.width < box.height * 1.8 && box.height < box.width * 3)
+  return { claims, unread: isStray ? [] : unread, turn: attempt.turn }
 }

@@ -72,7 +72,7 @@ export function looksLikeText({ box, marks, size }: Row): boolean {
   const characters = marks.filter(({ height }) => height > size / 2)
   const isRepeat = characters.every(({ width, height }) => Math.abs(width - characters[0]!.width) + Math.abs(height - characters[0]!.height) < 2)
   const covered = sum(marks.map(({ width }) => width))
-  return size >= 6 && characters.length >= 2 && !isRepeat && box.width > size * 1.8 && covered > box.width / 2 && box.height < size * 1.8 + box.width / 12
+  return size >= 6 && characters.length >= 2 && !isRepeat && box.width > size * 1.8 && covered > box.width / 2 && box.height < size * 1.8 + box.width / 4
 }
 
 /** A stricter test, which stars, gravel and leaves fail: enough to say that there is text when nothing could read it. */
