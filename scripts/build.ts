@@ -37,7 +37,7 @@ function licences(files: string[]): string {
 rmSync('dist', { recursive: true, force: true })
 const bundles = await Promise.all([
   bundle({
-    entryPoints: { index: 'src/index.ts', cli: 'src/cli/main.ts', worker: 'src/worker/main.ts' },
+    entryPoints: { index: 'src/index.ts', cli: 'src/cli/main.ts', worker: 'src/worker/main.ts', history: 'src/history/main.ts' },
     outdir: 'dist',
     format: 'esm',
     splitting: true,

@@ -1,4 +1,5 @@
 // The <image_ocr> text that a model gets in place of an image.
+import type { Line } from './page.ts'
 
 export interface Transcript {
   text: string
@@ -44,6 +45,11 @@ export const MISSING_BLOCK: string = toBlock({ text: '', notes: ['missing attach
 /** Whether this is a block with something from an image in it. */
 export function isTranscriptBlock(text: string): boolean {
   return text.startsWith(OPEN) && text !== FAILED_BLOCK && text !== MISSING_BLOCK
+}
+
+/** Each line after its box and confidence: `[x,y,width,height] 0.98 text`. */
+export function withBoxes(lines: readonly Line[]): string {
+  return lines.map(({ text, confidence, box: { x, y, width, height } }) => `[${x},${y},${width},${height}] ${confidence?.toFixed(2) ?? '?'} ${text}`).join('\n')
 }
 
 /** Keep at most `maxChars` characters, in whole lines where possible, and say so. */

@@ -11,6 +11,10 @@ it('has safe defaults', () => {
     config: { language: 'eng+chi_sim', psm: 3, timeoutMs: 60_000, maxCacheEntries: 200, passthrough: false, keepPicture: true },
     problems: [],
   })
+  expect(parseConfig({ history: {}, watch: { windows: 3 }, ollama: null })).toMatchObject({
+    config: { allowCapture: false, render: false, ollama: { enabled: false }, history: { enabled: false }, watch: { enabled: false } },
+    problems: [],
+  })
 })
 
 it('takes a config written for dsh-tesseract-ocr', () => {
@@ -36,6 +40,13 @@ it('falls back from each bad value, and names it', () => {
       'passthrough: expected true or false, got "maybe"; using false',
       'colour: unknown key; ignored',
     ],
+  })
+})
+
+it('reads nested sections, and names their problems in full', () => {
+  expect(parseConfig({ ollama: { host: 'localhost', models: { Fast: 'tiny' } }, history: 'yes', watch: { windows: 0, speed: 1 } })).toMatchObject({
+    config: { ollama: { enabled: true, host: 'http://localhost:11434', models: { fast: 'tiny' } }, history: { enabled: true, retentionDays: 3 } },
+    problems: ['watch.windows: expected a whole number from 1 to 100, got 0; using 5', 'watch.speed: unknown key; ignored'],
   })
 })
 

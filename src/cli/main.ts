@@ -14,7 +14,12 @@ async function run({ command, operands, flags }: Invocation): Promise<boolean> {
   const settings = await loadSettings(flags)
   if (command === 'doctor') return (await import('./doctor.ts')).doctor(settings)
   for (const problem of settings.problems) complain(`config: ${problem}`)
-  return (await import('./read.ts')).readAll(operands, flags, settings.config)
+  const args = [operands, flags, settings.config] as const
+  if (command === 'read') return (await import('./read.ts')).readAll(...args)
+  if (command === 'analyze') return (await import('./tools.ts')).analyzeAll(...args)
+  if (command === 'describe') return (await import('./tools.ts')).describeAll(...args)
+  if (command === 'render') return (await import('./tools.ts')).render(...args)
+  return (await import('./history.ts')).runHistoryCommand(command, ...args)
 }
 
 // `readshot … | head` closes the pipe early, which is no fault.

@@ -1,3 +1,5 @@
+import { causeOf } from './files.ts'
+
 const CLEAR_LINE = '\r\x1b[K'
 let showingProgress = false
 
@@ -30,4 +32,16 @@ export function remark(text: string): void {
 
 export function complain(text: string): void {
   remark(`readshot: ${text}`)
+}
+
+/** Do one input's work. If it fails, give the input and the cause in one line, and return false. */
+export async function attempt(name: string, work: () => Promise<void>): Promise<boolean> {
+  try {
+    await work()
+    return true
+  } catch (error) {
+    const { path } = error as NodeJS.ErrnoException
+    complain(`${name}: ${path && path !== name ? `${path}: ` : ''}${causeOf(error)}`)
+    return false
+  }
 }

@@ -28,9 +28,13 @@ export class Attachments {
   private readonly reader: Reader
   private readonly readings: SharedCache<Reading>
   private readonly smallCopies: SharedCache<ImageRef>
+  private readonly onRead: (reading: Reading, lane: string) => void
+  private readonly announced = new WeakMap<Reading, Set<string>>()
   private readonly failures = new LRUCache<string, Failure>({ max: 2000 })
 
-  constructor(store: Context['attachments'], reader: Reader, maxEntries: number) {
+  /** `onRead` hears of each reading once for each lane that wants it. */
+  constructor(store: Context['attachments'], reader: Reader, maxEntries: number, onRead: (reading: Reading, lane: string) => void) {
+    this.onRead = onRead
     this.store = store
     this.reader = reader
     this.readings = new SharedCache(maxEntries)
@@ -47,6 +51,9 @@ export class Attachments {
     const reading = await this.readings.get(key, request.signal, signal =>
       this.reader.read(inTurn => this.source(ref, inTurn), { ...request, signal }),
     )
+    const lanes = this.announced.get(reading) ?? new Set()
+    if (!lanes.has(request.lane)) this.onRead(reading, request.lane)
+    this.announced.set(reading, lanes.add(request.lane))
     return { ...reading, notes: [...reading.notes, ...shrinkNotes(ref)] }
   }
 
@@ -87,9 +94,7 @@ export class Attachments {
   async withinHostDefaults(ref: ImageRef, { lane, signal }: Ticket): Promise<ImageRef> {
     if (Math.max(ref.width, ref.height) <= HOST_DEFAULTS.maxSide && ref.bytes <= HOST_DEFAULTS.maxBytes) return ref
     return this.smallCopies.get(ref.attachmentId, signal, async shared => {
-      const { bytes, mediaType } = await this.reader.run({ lane, signal: shared }, async turn =>
-        turn.call('downscale', { data: (await this.store.readImage(ref, turn.signal)).data, bounds: HOST_DEFAULTS }),
-      )
+      const { bytes, mediaType } = await this.reader.downscale(inTurn => this.source(ref, inTurn), HOST_DEFAULTS, { lane, signal: shared })
       return this.store.saveImage({ data: bytes, mediaType })
     })
   }

@@ -1,17 +1,12 @@
 import { noteLine } from '../block.ts'
 import { messageOf } from '../errors.ts'
+import { formatHit } from '../history/format.ts'
 import type { Reader } from '../reader/index.ts'
 import { describeStatus } from '../status.ts'
-import type { Attachments } from './attachments.ts'
 import { isFailure, someBlock } from './content.ts'
+import type { Parts } from './parts.ts'
 import { unreadImages } from './swap.ts'
 import type { Context, Session } from './types.ts'
-
-export interface CommandParts {
-  reader: Reader
-  attachments: Attachments
-  problems: readonly string[]
-}
 
 const SHOWN_CHARS = 4000
 
@@ -24,16 +19,28 @@ function describeLastRead({ last }: Reader): string[] {
   return [`Last read, at ${at}: ${engine}, ${Math.round(ms)} ms`, shown || '(no text)', ...notes.map(noteLine)]
 }
 
-async function status({ reader, problems }: CommandParts, signal: AbortSignal): Promise<string> {
+async function describeHistory({ config, history, schedule }: Parts, signal: AbortSignal): Promise<string[]> {
+  if (!history.enabled) return []
+  const state = await history.count(signal).then(count => history.problem ?? `${count} entries in ${history.file}`, messageOf)
+  return [`History: ${state}`, ...(config.watch.enabled ? [`Watch: ${schedule.problem ?? 'on'}`] : [])]
+}
+
+async function search({ history }: Parts, query: string, signal: AbortSignal): Promise<string> {
+  if (!history.enabled) return 'History is off. Set history.enabled in the config.'
+  return (await history.search(query, { signal })).map(formatHit).join('\n\n') || 'Nothing found.'
+}
+
+async function status(parts: Parts, signal: AbortSignal): Promise<string> {
+  const { reader, problems } = parts
   const lines = await reader.status({ signal }).then(
     engines => describeStatus(engines, problems),
     error => [`The reader does not start: ${messageOf(error)}`, ...describeStatus([], problems).slice(1)],
   )
-  return [...lines, ...describeLastRead(reader)].join('\n')
+  return [...lines, ...(await describeHistory(parts, signal)), ...describeLastRead(reader)].join('\n')
 }
 
 /** The new text reaches the model with the next request, since a host takes some replacements only within a turn. */
-async function retry({ attachments }: CommandParts, session: Session, signal: AbortSignal): Promise<string> {
+async function retry({ attachments }: Parts, session: Session, signal: AbortSignal): Promise<string> {
   const messages = session.deriveMessages()
   const placeholders = unreadImages(messages.filter(message => someBlock(message.content, isFailure)), session)
   const failed = [...unreadImages(messages, session)].filter(([id, ref]) => placeholders.has(id) || attachments.whyFailed(ref))
@@ -48,16 +55,20 @@ async function retry({ attachments }: CommandParts, session: Session, signal: Ab
 }
 
 /** `/ocr`, which is the only place where a user can see what went wrong: the host hides a plugin's log. */
-export function registerCommand(ctx: Context, parts: CommandParts): void {
+export function registerCommand(ctx: Context, parts: Parts): void {
   ctx.effect(() => ctx.commands.register({
     name: 'ocr',
-    description: 'Show the OCR engines and the last read, or read failed images again',
-    input: { hint: '[retry]' },
+    description: 'Show the OCR engines and the last read, read failed images again, or search what was read',
+    input: { hint: '[retry | search TEXT]' },
     async handler({ agent, rawInput, signal }) {
       const action = rawInput.trim().toLowerCase()
       if (action === '' || action === 'status') return { kind: 'success', text: await status(parts, signal) }
       if (action === 'retry') return { kind: 'success', text: await retry(parts, agent.session, signal) }
-      return { kind: 'error', text: 'Use /ocr or /ocr retry.' }
+      if (!/^search\s/.test(action)) return { kind: 'error', text: 'Use /ocr, /ocr retry or /ocr search TEXT.' }
+      return search(parts, rawInput.trim().slice('search'.length), signal).then(
+        text => ({ kind: 'success', text }),
+        error => ({ kind: 'error', text: messageOf(error) }),
+      )
     },
   }))
 }

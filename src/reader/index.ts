@@ -1,8 +1,13 @@
+import { EventEmitter } from 'node:events'
+import { setPriority } from 'node:os'
 import type { Config } from '../config.ts'
+import type { Drawing } from '../drawing.ts'
 import type { EngineStatus } from '../engines/chain.ts'
 import type { ReadOptions } from '../engines/options.ts'
 import { messageOf } from '../errors.ts'
-import type { Source } from '../sources/source.ts'
+import type { Analysis } from '../image/analyze.ts'
+import type { Bounds, EncodedImage } from '../image/downscale.ts'
+import { choosePages, type PageRanges, type Source } from '../sources/source.ts'
 import type { WorkerJobs } from '../worker/jobs.ts'
 import type { Page } from '../worker/read.ts'
 import { Child } from './child.ts'
@@ -26,17 +31,34 @@ export type LazySource = Source | ((signal: AbortSignal) => Promise<Source>)
 
 /** Checking every engine is not held to `timeoutMs`, which is for one image. */
 const STATUS_TIMEOUT_MS = 60_000
+const BACKGROUND_PRIORITY = 10
 
-/** Everything that touches pixels, done in a child process. */
-export class Reader {
+function startWorker(background: boolean | undefined): Child<WorkerJobs> {
+  const child = new Child<WorkerJobs>('worker')
+  try {
+    if (background && child.pid) setPriority(child.pid, BACKGROUND_PRIORITY)
+  } catch {
+    // We are already lower than that.
+  }
+  return child
+}
+
+/** Everything that touches pixels, done in a child process. Emits `read` when a read is asked for. */
+export class Reader extends EventEmitter<{ read: [] }> {
   /** How the latest read went. */
   last?: { at: Date } & ({ reading: Reading } | { error: string })
   private readonly config: Config
   private readonly runner: Runner<WorkerJobs>
+  private readonly openPdfs = new WeakMap<Child<WorkerJobs>, { data: WeakRef<Uint8Array>; pageCount: number }>()
 
-  constructor(config: Config, { idleMs }: { idleMs?: number } = {}) {
+  constructor(config: Config, { idleMs, background }: { idleMs?: number; background?: boolean } = {}) {
+    super()
     this.config = config
-    this.runner = new Runner(() => new Child('worker'), idleMs)
+    this.runner = new Runner(() => startWorker(background), idleMs)
+  }
+
+  get busy(): boolean {
+    return this.runner.busy
   }
 
   options(changes: Partial<ReadOptions> = {}): ReadOptions {
@@ -50,13 +72,14 @@ export class Reader {
 
   async read(source: LazySource, request: ReadRequest): Promise<Reading> {
     const { timeoutMs, maxChars } = this.config
+    this.emit('read')
     try {
-      const reading = await this.run(request, async ({ call, signal }) => {
+      const reading = await this.run(request, async turn => {
         const startedAt = performance.now()
         // The chain must hand over its best read so far before the child is killed.
         const deadline = Date.now() + timeoutMs - Math.min(1000, timeoutMs / 10)
-        const loaded = typeof source === 'function' ? await source(signal) : source
-        const page = await call('read', { source: loaded, options: this.options(request.options), deadline, maxChars, overlay: request.overlay })
+        const job = { options: this.options(request.options), deadline, maxChars, overlay: request.overlay }
+        const page = await turn.call('read', { ...job, source: await this.prepare(turn, source) })
         return { ...page, ms: Math.round((performance.now() - startedAt) * 10) / 10 }
       })
       this.last = { at: new Date(), reading }
@@ -67,9 +90,28 @@ export class Reader {
     }
   }
 
+  /** A source for each chosen page of a PDF, and how many pages it has. Anything else is one page. */
+  async split(source: Source, ranges: PageRanges | undefined, ticket: Ticket): Promise<{ pages: [Source, ...Source[]]; pageCount?: number }> {
+    if (source.kind !== 'pdf') return { pages: [source] }
+    const pageCount = await this.run(ticket, turn => this.openPdf(turn, source.data))
+    return { pages: choosePages(ranges, pageCount).map(page => ({ ...source, page })) as [Source], pageCount }
+  }
+
+  analyze(source: LazySource, grid: number | undefined, ticket: Ticket): Promise<Analysis> {
+    return this.run(ticket, async turn => turn.call('analyze', { source: await this.prepare(turn, source), grid }))
+  }
+
+  downscale(source: LazySource, bounds: Bounds, ticket: Ticket): Promise<EncodedImage> {
+    return this.run(ticket, async turn => turn.call('downscale', { source: await this.prepare(turn, source), bounds }))
+  }
+
+  draw(drawing: Drawing, ticket: Ticket): Promise<{ png: Uint8Array; width: number; height: number }> {
+    return this.run(ticket, ({ call }) => call('draw', drawing))
+  }
+
   /** Start the child and load the first engine. Never rejects: a read would meet the same fault, and report it. */
   async warm(): Promise<void> {
-    if (this.runner.busy) return
+    if (this.busy) return
     await this.run({ lane: '' }, async ({ child }) => child.tell('warm', this.options())).catch(() => {})
   }
 
@@ -79,5 +121,22 @@ export class Reader {
 
   close(): Promise<void> {
     return this.runner.close()
+  }
+
+  private async prepare(turn: Turn<WorkerJobs>, lazy: LazySource): Promise<Source> {
+    const source = typeof lazy === 'function' ? await lazy(turn.signal) : lazy
+    if (source.kind !== 'pdf') return source
+    await this.openPdf(turn, source.data)
+    return { ...source, data: new Uint8Array() }
+  }
+
+  /** A child keeps the last PDF open, so its bytes cross once and not for every page. */
+  private async openPdf({ call, child }: Turn<WorkerJobs>, data: Uint8Array): Promise<number> {
+    const open = this.openPdfs.get(child)
+    if (open?.data.deref() === data) return open.pageCount
+    this.openPdfs.delete(child)
+    const pageCount = await call('openPdf', data)
+    this.openPdfs.set(child, { data: new WeakRef(data), pageCount })
+    return pageCount
   }
 }

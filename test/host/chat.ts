@@ -1,6 +1,7 @@
 // One dsh with the packed plugin for a whole test file, and checks on what its model receives.
 import { randomUUID } from 'node:crypto'
-import { afterAll, beforeAll, beforeEach, expect } from 'vitest'
+import { once } from 'node:events'
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished } from 'vitest'
 import { packageFile } from '../../src/package.ts'
 import { bytesOf, LINES, pathOf } from '../support/fixtures.ts'
 import { TARBALL } from '../support/pack.ts'
@@ -52,6 +53,34 @@ export async function turn(chat, pictures = [], text = 'What does this say?') {
   const marker = randomUUID()
   const requests = await dsh.send(chat, `${text} ${marker}`, pictures.map(upload))
   return requests.findLast(({ raw }) => raw.includes(marker)).body
+}
+
+/** Have the model call a tool, and return what the tool told it. */
+export async function callTool(chat, tool, args) {
+  dsh.model.replies.push({ tool, args })
+  return (await turn(chat, [], 'Use the tool.')).messages.findLast(({ role }) => role === 'tool').content
+}
+
+export async function toolsOffered() {
+  const { tools } = await turn(await dsh.newChat(), [], 'Hello.')
+  return tools.filter(tool => /^(ocr|image_)/.test(tool.function.name))
+}
+
+/** Answer the host's approval prompts as the web page does, until the test ends. Returns the prompts. */
+export async function answerPrompts(outcome) {
+  const socket = new WebSocket(`${dsh.url.replace('http', 'ws')}/api/events.mux`)
+  const prompts = []
+  socket.addEventListener('message', ({ data }) => {
+    const { rpcId, payload } = JSON.parse(data)
+    if (payload?.type !== 'approval/requested') return
+    prompts.push(payload)
+    const value = { sessionId: payload.sessionId, approvalId: payload.approvalId, outcome }
+    const body = JSON.stringify({ type: 'client-response', rpcId, result: { ok: true, value } })
+    void fetch(`${dsh.url}/api/respond`, { method: 'POST', headers: { 'content-type': 'application/json' }, body })
+  })
+  await once(socket, 'open')
+  onTestFinished(() => socket.close())
+  return prompts
 }
 
 /** The user's own messages as the chat draws them. */

@@ -2,9 +2,11 @@ import { spawnSync } from 'node:child_process'
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import sharp from 'sharp'
-import { expect, it } from 'vitest'
+import { expect, it, onTestFinished } from 'vitest'
+import { DESKTOP_PROGRAMS, startDesktop } from '../support/desktop.ts'
 import { bytesOf, LINES, pathOf } from '../support/fixtures.ts'
 import { TARBALL } from '../support/pack.ts'
+import { makePdf } from '../support/pdf.ts'
 import { lacks } from '../support/programs.ts'
 import { bin, cwd, dshHome, readshot, root, withCommand } from './command.ts'
 
@@ -89,7 +91,55 @@ it.each([
 })
 
 it.skipIf(process.platform !== 'linux' || lacks('script'))('shows progress on a terminal', () => {
-  const command = `stty cols 200; '${bin()}' '${pathOf('chat')}' '${pathOf('warm')}'`
-  const { stdout } = spawnSync('script', ['-qec', command, '/dev/null'], { encoding: 'utf8', env: { ...process.env, DSH_HOME: dshHome() } })
-  expect(stdout).toContain(`2/2 ${pathOf('warm')}\r\x1b[K`)
+  writeFileSync(join(cwd, 'book.pdf'), makePdf(Array.from({ length: 100 }, (_, page) => ({ lines: [`Chapter ${page + 1}`] }))))
+  const command = `stty cols 200; '${bin()}' '${pathOf('chat')}' book.pdf`
+  const { stdout } = spawnSync('script', ['-qec', command, '/dev/null'], { cwd, encoding: 'utf8', env: { ...process.env, DSH_HOME: dshHome() } })
+  expect(stdout).toContain(`1/2 ${pathOf('chat')}\r\x1b[K`)
+  expect(stdout).toContain('2/2 book.pdf, page 100 of 100\r\x1b[K\r\nChapter 100')
+})
+
+it('reads chosen pages of a PDF', () => {
+  writeFileSync(join(cwd, 'a.pdf'), makePdf(['One', 'Two', 'Three'].map(word => ({ lines: [word] }))))
+  expect(readshot(['--pages', '1,3-', 'a.pdf'])).toEqual({ status: 0, stdout: 'One\n\nThree\n', stderr: '' })
+  expect(JSON.parse(readshot(['--json', '--pages', '2', 'a.pdf']).stdout)).toMatchObject({ page: 2, text: 'Two', engine: 'pdf' })
+  readshot(['--out-dir', '.', 'a.pdf'])
+  expect(readFileSync(join(cwd, 'a.txt'), 'utf8')).toBe('One\n\nTwo\n\nThree\n')
+})
+
+it('renders a drawing, reads it back and analyses it', () => {
+  const shapes = [{ type: 'text', x: 20, y: 20, text: 'Good morning' }, { type: 'rect', x: 0, y: 100, width: 300, height: 100, fill: '#0969da' }]
+  const input = JSON.stringify({ width: 300, height: 200, shapes })
+  expect(readshot(['render', '-', 'out.png', '--ocr'], { input })).toMatchObject({ status: 0, stdout: 'Good morning\n' })
+  expect(JSON.parse(readshot(['analyze', 'out.png', '--region', '0,100,50,50', '--grid', '1']).stdout)).toMatchObject({ grid: [['#0969da']] })
+})
+
+it.skipIf(lacks(...DESKTOP_PROGRAMS))('reads the desktop, and scans, searches and forgets it', async () => {
+  const desktop = await startDesktop()
+  onTestFinished(() => desktop.stop())
+  await desktop.open('Editor', 'notes', 'The build failed on step seven', '40x4+20+20')
+  await desktop.copy('image/png', bytesOf('chat'))
+  const run = (...args) => readshot(args, { node: process.execPath, env: desktop.env })
+  expect(run('--clipboard', '--window', 'editor').stdout).toBe(`${LINES.chat[0]}\n\nThe build failed on step seven\n`)
+  expect(run('scan')).toMatchObject({ status: 1, stderr: expect.stringContaining('history is off') })
+  expect(readdirSync(join(cwd, '..'))).toEqual(['work'])
+
+  mkdirSync(dshHome())
+  writeFileSync(join(dshHome(), 'cordis.patch.yml'), '- id: readshot\n  config: { history: { enabled: true } }\n')
+  expect(run('scan').stdout).toBe('Windows: 1; read: 1; unchanged: 0\n')
+  expect(run('snapshot').stdout).toMatch(/Editor "notes" at \[[\d,]+\], read .*\n\w+ \[[\d,]+\]\nThe build failed/)
+  run(pathOf('chat'))
+  expect(JSON.parse(run('search', 'failed', '--json').stdout)).toMatchObject({ app: 'Editor', snippet: 'The build «failed» on step seven' })
+  expect(run('forget').status).toBe(2)
+  expect(run('forget', '--app', 'editor').stdout).toBe('Deleted: 1\n')
+  expect(JSON.parse(run('history', '--json').stdout)).toMatchObject({ source: 'file', text: LINES.chat[0] })
+})
+
+it('names the Node that history needs, and still reads images without it', () => {
+  const env = { NODE_OPTIONS: '--no-experimental-sqlite' }
+  for (const args of [['search', 'x'], ['history'], ['snapshot'], ['scan'], ['forget', '--all']]) {
+    expect(readshot(args, { node: process.execPath, env })).toMatchObject({ status: 1, stderr: expect.stringContaining('needs Node 22.19 or later') })
+  }
+  writeFileSync(join(cwd, 'config.yml'), 'history: true')
+  expect(readshot(['--config', 'config.yml', pathOf('chat')], { node: process.execPath, env }))
+    .toEqual({ ...said('chat'), stderr: expect.stringContaining('not saved to history: history needs Node') })
 })

@@ -1,15 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { expect, it, onTestFinished } from 'vitest'
-import { parseConfig } from '../../src/config.ts'
-import { Reader } from '../../src/reader/index.ts'
+import { expect, it } from 'vitest'
 import { Runner } from '../../src/reader/runner.ts'
 import { bytesOf, LINES } from '../support/fixtures.ts'
 import { childrenOf, isRunning } from '../support/processes.ts'
+import { startReader } from '../support/reader.ts'
 import { waitFor } from '../support/wait.ts'
 
 function start(config, options) {
-  const reader = new Reader(parseConfig(config).config, options)
-  onTestFinished(() => reader.close())
+  const reader = startReader(config, options)
   return { reader, read: (data, signal) => reader.read({ kind: 'image', data }, { lane: 'test', signal }) }
 }
 

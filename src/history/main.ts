@@ -1,0 +1,4 @@
+import { serve } from '../reader/serve.ts'
+import { jobs } from './store.ts'
+
+serve(jobs)
