@@ -48,18 +48,24 @@ async function timeSearches(): Promise<void> {
   for (const [query, filter] of SEARCHES) {
     const times: number[] = []
     let hits = 0
+    const cpuBefore = cpuSeconds()
     for (let run = 0; run < 7; run++) {
       const startedAt = performance.now()
       hits = (await history.search(query, filter)).length
       times.push(performance.now() - startedAt)
     }
-    console.log(`${times.sort((a, b) => a - b)[3]!.toFixed(1).padStart(7)} ms  ${String(hits).padStart(2)} hits  ${query} ${filter ? JSON.stringify(filter) : ''}`)
+    const [median, cpu] = [times.sort((a, b) => a - b)[3]!, ((cpuSeconds() - cpuBefore) / times.length) * 1000].map(ms => ms.toFixed(0).padStart(4))
+    console.log(`${median} ms ${cpu} ms of CPU  ${String(hits).padStart(2)} hits  ${query} ${filter ? JSON.stringify(filter) : ''}`)
   }
+  const [startedAt, cpuBefore] = [performance.now(), cpuSeconds()]
+  await history.forget({ app: 'rare' })
+  console.log(`Erasing, which rewrites the index: ${((performance.now() - startedAt) / 1000).toFixed(1)} s, ${(cpuSeconds() - cpuBefore).toFixed(1)} s of CPU`)
   console.log(`Longest stall of the caller's event loop: ${(stalls.max / 1e6).toFixed(1)} ms`)
 }
 
 /** Of this process and its children, the X server among them. Linux counts it in hundredths. */
 function cpuSeconds(): number {
+  if (process.platform !== 'linux') return NaN
   const children = readFileSync(`/proc/self/task/${process.pid}/children`, 'utf8').split(' ').filter(Boolean)
   const fields = [process.pid, ...children].map(pid => readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]!.split(' '))
   return fields.reduce((sum, stat) => sum + Number(stat[11]) + Number(stat[12]), 0) / 100

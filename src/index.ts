@@ -32,17 +32,19 @@ export function apply(ctx: Context, given?: unknown): void {
   })
   const parts = { ctx, config, problems, reader, attachments, history, schedule }
 
+  const seesImages = openGate(ctx)
   ctx.effect(() => {
+    const removeGuard = guardRequests(ctx, config, attachments, seesImages)
     const warming = setTimeout(() => void reader.warm(), WARM_DELAY_MS).unref()
     return async () => {
       clearTimeout(warming)
       schedule.stop()
-      await Promise.all([reader.close(), history.close()])
+      // The guard goes last: on a reload, its successor comes only when this is done.
+      await Promise.all([reader.close(), history.close()]).finally(removeGuard)
     }
   })
   ctx.on('agent/created', () => void reader.warm(), { global: true })
 
-  guardRequests(ctx, config, attachments, openGate(ctx))
   readAhead(ctx, config, attachments)
   ctx.provide('readshot', createService(parts))
   ctx.inject(['systemPrompt'], scope => {

@@ -21,7 +21,8 @@ function addWarnings(message: Message): Message {
   return mapBlocks(message, block => (block.type === 'text' && isTranscript(block) ? { ...block, text: INLINE_WARNING + block.text } : block))
 }
 
-export function guardRequests(ctx: Context, config: Config, attachments: Attachments, seesImages: SeesImages): void {
+/** Returns the function that removes the guard, which does not go with the plugin by itself. */
+export function guardRequests(ctx: Context, config: Config, attachments: Attachments, seesImages: SeesImages): () => void {
   // Taken now, because a request in flight must finish even if the plugin is unloaded.
   const { llm, sessions } = ctx
   const unloggable = new WeakSet<Session>()
@@ -62,7 +63,7 @@ export function guardRequests(ctx: Context, config: Config, attachments: Attachm
     yield* messages.every((message, index) => message === options.messages[index]) ? next() : llm.stream({ ...options, messages })
   }
 
-  ctx.on('llm/stream', (options, next) => {
+  return ctx.root.on('llm/stream', (options, next) => {
     const warned = hasPromptSection(options)
     const needsWork = (block: ContentBlock): boolean => isImage(block) || isFailure(block) || (!warned && isTranscript(block))
     return options.messages.some(message => someBlock(message.content, needsWork)) ? swapAndSend(options, next) : next()

@@ -53,7 +53,7 @@ export function ocrTool(parts: Parts): ToolDefinition {
         }
         void history.record(reading, kind, exec.agent?.session.header.cwd)
         const { window, size } = reading
-        const { text, notes } = boxes ? cut({ text: withBoxes(reading.lines), notes: [] }, config.maxChars) : reading
+        const { text, notes } = boxes ? cut({ text: withBoxes(reading.lines), notes: reading.notes }, config.maxChars) : reading
         // A title is as untrusted as the text, so it goes inside the block.
         const about = window ? [`window ${window.id}: ${window.app} ${JSON.stringify(window.title)}`] : place
         result.text += toBlock({ text, notes: [...(text || notes.length > 0 ? notes : ['no text recognized']), ...about] })

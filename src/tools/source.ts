@@ -22,6 +22,9 @@ export const SOURCE_PROPERTIES: Record<string, object> = {
   region: { type: 'array', items: INTEGER, description: 'x,y,width,height' },
 }
 
+/** The same without the hints, for a tool that is sent with every request beside `ocr`. */
+export const BARE_SOURCE_PROPERTIES: Record<string, object> = { ...SOURCE_PROPERTIES, pages: STRING, attachment: INTEGER, window: STRING }
+
 export interface Chosen {
   kind: EntrySource
   /** For the model. An attachment's file name is private, and is never in it. */

@@ -18,8 +18,8 @@ describe('by default', () => {
 
   it('two short tools are offered, and nothing is stored', async () => {
     expect(await namesOffered()).toEqual(['image_analyze', 'ocr'])
-    // The budget is 400 tokens, and this JSON runs at 3.7 characters or more to a token.
-    expect(JSON.stringify(await toolsOffered()).length).toBeLessThan(400 * 3.7)
+    // The budget is 400 tokens, and this JSON has 3.2 characters to a token once a chat template has spaced it out.
+    expect(JSON.stringify(await toolsOffered()).length).toBeLessThan(400 * 3.2)
     await turn(await dsh.newChat(), ['chat'])
     expect(existsSync(join(dsh.home, 'readshot'))).toBe(false)
   })

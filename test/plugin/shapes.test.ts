@@ -141,6 +141,17 @@ it('closes the gate on unload, even under another plugin’s wrapper', async () 
   expect((await ctx.llm.resolveModelInfo('test', 'text')).name).toBe('wrapped')
 })
 
+it('guards requests until it has finished unloading', async () => {
+  const host = await startHost()
+  await host.turn(host.image('warm'))
+  const message = userMessage(host.image('chat'))
+  const unloaded = host.fiber.dispose()
+  await new Promise(process.nextTick)
+  expect(await host.request([message])).toEqual([[{ type: 'text', text: FAILED_BLOCK }]])
+  await unloaded
+  expect(await host.request([message])).toEqual([message.content])
+})
+
 it('offers the readshot service', async () => {
   const { ctx, image } = await startHost()
   expect(await ctx.get('readshot').read(bytesOf('chat'))).toMatchObject({ text: LINES.chat[0], block: blockOf('chat').text })
