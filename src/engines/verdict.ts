@@ -95,6 +95,7 @@ export function merge(earlier: Attempt, later: Attempt): Attempt {
     // An engine that lacks a script still answers it, so overruling "unread" takes that script, or near certainty.
     else if (unread.length > 0) isBetter = knowsScript || (trustOf(fresh) >= 0.9 && !isLookalike(fresh))
     else if (old.length === 0) isBetter = trustOf(fresh) >= 0.8 && substance(textOf(fresh)) > 2
+    else if (hasOtherScript(fresh) && isLookalike(old)) isBetter = trustOf(fresh) >= 0.8
     else if (!old.some(claim => claim.isDoubted) && !hasOtherScript(fresh)) isBetter = false
     else isBetter = trustOf(fresh) > trustOf(old) && substance(textOf(fresh)) > substance(textOf(old)) / 2
     merged.claims.push(...(isBetter ? fresh : old))

@@ -7,7 +7,6 @@ import { parseVisionLines } from '../../src/engines/vision/index.ts'
 import { parseWindowsReadings } from '../../src/engines/windows/index.ts'
 import { temporaryFolder } from './support.ts'
 
-vi.setConfig({ testTimeout: 60_000 })
 const folder = temporaryFolder()
 const node = script => [process.execPath, '-e', script] as const
 

@@ -1,10 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { createVisionEngine } from '../../src/engines/vision/index.ts'
 import { blank, inLanguage, NEVER, temporaryFolder, texts } from './support.ts'
 
-vi.setConfig({ testTimeout: 60_000 })
 const folder = temporaryFolder()
 let scenes = 0
 

@@ -31,7 +31,7 @@ test('boxes of tilted text are turned back onto the image', () => {
   expect(parseWindowsReadings(reply, { width: 100, height: 100 })[0][0].box).toMatchObject({ x: expect.closeTo(45), y: expect.closeTo(80) })
 })
 
-describe.skipIf(lacks('pwsh'))('the real script', { timeout: 180_000 }, () => {
+describe.skipIf(lacks('pwsh'))('the real script', () => {
   test('reads one word in one language from a thin strip, and names the pack that is missing', async () => {
     const engine = windowsSeeing({ packs: { 'en-US': pack('Café') } })
     expect(await engine.prepare(inLanguage('eng+chi_sim'))).toEqual([

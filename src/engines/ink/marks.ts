@@ -38,19 +38,40 @@ const contains = (outer: Box, inner: Box): boolean => overlapX(outer, inner) ===
 
 /** The letters that touch a frame, a grid or an underline: what is left without the long straight strokes and the corners. */
 function withoutRules(frame: Outline, edges: EdgeMap, textHeight: number): Box[] {
-  const long = textHeight * 2.2
+  const hasSides = frame.height > textHeight * 1.6
   const reach = Math.min(Math.ceil(textHeight * 1.7), Math.floor(frame.height * 0.7))
   function isUpright({ x, y, width }: Box): boolean {
     const at = (row: number): number | undefined => edges.data[row * edges.width + x + (width >> 1)]
     let [top, end] = [y, y + 1]
     while (end - top < reach && at(top - 1)) top--
     while (end - top < reach && at(end)) end++
-    return end - top >= reach && frame.height > textHeight * 1.6
+    return end - top >= reach
   }
-  const atSide = (box: Box): boolean => box.x - frame.x < 3 || right(frame) - right(box) < 3
-  const rest = connect(frame.runs.filter(run => run.width < long && !isUpright(run)))
-  const isBox = frame.height > textHeight * 1.6
-  return rest.filter(box => box.height > textHeight / 2 && box.height < textHeight * 2 && box.width < textHeight * 12 && !(isBox && atSide(box)))
+  const isCorner = (box: Box): boolean => hasSides && (box.x - frame.x < 3 || right(frame) - right(box) < 3)
+  return connect(frame.runs.filter(run => run.width < textHeight * 2.2 && !(hasSides && isUpright(run)))).filter(
+    box => box.height > textHeight / 2 && box.height < textHeight * 1.6 && box.width < textHeight * 12 && !isCorner(box),
+  )
+}
+
+const rulesOf = ({ runs, width, height }: Outline): Box[] => runs.filter(run => run.width > Math.max(width / 2, height * 1.1))
+
+/** A character such as 国 or 四 also holds outlines, but it is not very wide, and they fill much of it. */
+function isFrame(outline: Outline, inside: Box[], textHeight: number, usualHeight: number): boolean {
+  const { width, height, runs } = outline
+  if (!inside.some(box => box.width < width / 2)) return false
+  const filled = sum(inside.map(area)) / area(outline)
+  if (rulesOf(outline).length > 0 && (width > height * 4 || (width > height * 1.4 && filled < 0.35))) return true
+  const isStraight = new Set(runs.map(run => run.x)).size < height / 5
+  return textHeight > usualHeight / 2 && ((inside.length > 3 && height > textHeight * 4) || (isStraight && filled < 0.2))
+}
+
+/** A rule, an indent guide or an empty box. */
+function isDecoration(outline: Outline, usualHeight: number): boolean {
+  const { y, width, height } = outline
+  if (width <= 4 ? height > Math.max(22, usualHeight * 2) : height > width * 12) return true
+  if (height <= 4) return width > usualHeight * 6
+  const rules = rulesOf(outline)
+  return width > height * 2.5 && height > 16 && rules.some(run => run.y < y + 3) && rules.some(run => run.y > y + height - 4)
 }
 
 /** The boxes of everything that could be a character or part of one. Frames, rules and underlines are left out. */
@@ -60,19 +81,13 @@ export function findMarks(raster: Raster): Box[] {
   const near = indexBoxes(outlines)
   const usualHeight = quantile(outlines.map(box => box.height).filter(height => height >= 5), 0.6)
   const marks = outlines.flatMap((outline): Box[] => {
-    const { width, height } = outline
-    if (Math.max(width, height) < 20) return width * height > 2 ? [outline] : []
-    const inside = near(outline).map(i => outlines[i]!).filter(other => other !== outline && other.height >= 5 && contains(grow(outline, 3), other))
+    if (Math.max(outline.width, outline.height) < 20) return area(outline) > 2 ? [outline] : []
+    const inside = near(outline)
+      .map(i => outlines[i]!)
+      .filter(other => other !== outline && other.height >= 5 && contains(grow(outline, 3), other))
     const textHeight = quantile(inside.map(box => box.height), 0.75)
-    // A character such as 国 or 四 also holds outlines, but it is not very wide, and they fill much of it.
-    const isRoomy = width > height * 4 || (width > height * 1.4 && sum(inside.map(area)) < area(outline) * 0.35)
-    const rules = outline.runs.filter(run => run.width > Math.max(width / 2, height * 1.1))
-    const isFrame = (isRoomy && rules.length > 0) || (inside.length > 3 && height > textHeight * 4 && textHeight > usualHeight / 2)
-    if (isFrame && inside.some(box => box.width < width / 2)) return withoutRules(outline, edges, textHeight)
-    const isGuide = width <= 4 && height > Math.max(24, usualHeight * 2.2)
-    const isRule = (height > width * 12 && height > 40) || (width > height * 60 && width > raster.width / 2)
-    const isPanel = width > height * 2.5 && height > 16 && rules.some(run => run.y < outline.y + 3) && rules.some(run => run.y > bottom(outline) - 4)
-    return isGuide || isRule || isPanel ? [] : [outline]
+    if (isFrame(outline, inside, textHeight, usualHeight)) return withoutRules(outline, edges, textHeight)
+    return isDecoration(outline, usualHeight) ? [] : [outline]
   })
   // A step is marked on the pixel before it, so an outline begins one pixel early.
   return marks.map(box => {

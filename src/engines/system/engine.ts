@@ -27,8 +27,10 @@ const BAND_HEIGHT = 2500
 
 /** Neither system says when it has guessed, so text that does not look like writing counts as unread. */
 function vet(lines: Line[]): Recognition {
-  const floor = weightedMean(lines, line => plausibility(line.text)) < 0.6 ? 0.9 : 0.3
-  const isReadable = (line: Line): boolean => plausibility(line.text) > floor
+  const isPageOdd = weightedMean(lines, line => plausibility(line.text)) < 0.6
+  const floor = isPageOdd ? 0.9 : 0.3
+  // One odd word on an ordinary page is a key or a hash.
+  const isReadable = (line: Line): boolean => plausibility(line.text) > floor || (!isPageOdd && !line.text.includes(' '))
   return { lines: lines.filter(isReadable), unread: lines.filter(line => !isReadable(line)).map(line => line.box) }
 }
 

@@ -1,5 +1,5 @@
 import type { Worker as Thread } from 'node:worker_threads'
-import { createWorker, OEM, type PSM } from 'tesseract.js'
+import { createWorker, OEM } from 'tesseract.js'
 import { packageFile, runtimeFile } from '../../package.ts'
 import { type Box, enclose, type Line, type Word } from '../../page.ts'
 import { EngineUnavailable } from '../engine.ts'
@@ -11,6 +11,9 @@ export interface Recogniser {
   recognise(image: Buffer, psm: number): Promise<Line[]>
   close(): Promise<void>
 }
+
+/** Images come black on white and at a known size, so tesseract need not try them inverted or guess their resolution. */
+const SETTINGS = { preserve_interword_spaces: '1', tessedit_do_invert: '0', user_defined_dpi: '300' }
 
 const toBox = ({ x0, y0, x1, y1 }: Tesseract.Bbox): Box => ({ x: x0, y: y0, width: x1 - x0, height: y1 - y0 })
 
@@ -64,7 +67,9 @@ export async function startRecogniser(codes: string[], folder: string): Promise<
   }
 
   try {
-    await run(() => worker.reinitialize(codes.join('+'), OEM.LSTM_ONLY, 'debug_file /dev/null\npreserve_interword_spaces 1\ntessedit_do_invert 0'))
+    await run(() => worker.setParameters({ debug_file: '/dev/null' }))
+    // Alone first, because tesseract passes over a language that will not load as long as another does.
+    for (const languages of new Set([codes[0], codes.join('+')])) await run(() => worker.reinitialize(languages, OEM.LSTM_ONLY))
   } catch (cause) {
     await close()
     throw new EngineUnavailable(`${codes[0]}.traineddata in ${folder} could not be loaded; replace it`, { cause })
@@ -73,7 +78,7 @@ export async function startRecogniser(codes: string[], folder: string): Promise<
   return {
     close,
     async recognise(image, psm) {
-      const settings = { tessedit_pageseg_mode: String(psm) as PSM, user_defined_dpi: '300' }
+      const settings = { ...SETTINGS, tessedit_pageseg_mode: String(psm) }
       const { data } = await run(() => worker.recognize(image, settings as Partial<Tesseract.RecognizeOptions>, { text: false, blocks: true }))
       return (data.blocks ?? []).flatMap(block => block.paragraphs).flatMap(({ lines }) => lines.map(toLine)).filter(line => line.text)
     },

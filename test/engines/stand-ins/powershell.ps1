@@ -6,12 +6,11 @@ if (-not (Test-Path $Assembly)) { Add-Type -Path "$PSScriptRoot/WinRT.cs" -Outpu
 Add-Type -Path $Assembly
 function Add-Type([ValidateSet('System.Runtime.WindowsRuntime')] [string] $AssemblyName) {}
 
-# .NET can no longer load "ContentType = WindowsRuntime", so those names go straight into PowerShell's cache of types.
-$cache = [psobject].Assembly.GetType('System.Management.Automation.Language.TypeCache').GetMethod('Add', 'Static,NonPublic')
-$state = [psobject].Assembly.GetType('System.Management.Automation.Language.TypeResolutionState').GetField('UsingSystem', 'Static,NonPublic').GetValue($null)
-$syntax = [Management.Automation.Language.Parser]::ParseFile($Script, [ref] $null, [ref] $null)
-foreach ($literal in $syntax.FindAll({ $args[0].TypeName.AssemblyName -like '*WindowsRuntime' }, $true)) {
-  $null = $cache.Invoke($null, @($literal.TypeName, $state, [type] $literal.TypeName.Name))
+# .NET can no longer load "ContentType = WindowsRuntime", so those names are resolved here, on the parsed script.
+$parsed = (Get-Command (Resolve-Path $Script).Path).ScriptBlock
+$resolved = [Management.Automation.Language.TypeName].GetField('_type', [Reflection.BindingFlags] 'Instance,NonPublic')
+foreach ($literal in $parsed.Ast.FindAll({ $args[0].TypeName.AssemblyName -like '*WindowsRuntime' }, $true)) {
+  $resolved.SetValue($literal.TypeName, [type] $literal.TypeName.Name)
 }
 
 $given = Get-Content -Raw $Scene | ConvertFrom-Json -AsHashtable
@@ -20,5 +19,4 @@ foreach ($tag in $given.packs.Keys) { [Windows.Media.Ocr.OcrEngine]::Scene[$tag]
 
 # Like a Windows console, which is not UTF-8.
 [Console]::OutputEncoding = [Text.Encoding]::ASCII
-& $Script @args
-exit $LASTEXITCODE
+& $parsed @args
