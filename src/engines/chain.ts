@@ -79,7 +79,9 @@ export function createChain(factories: Partial<EngineFactories> = {}): Chain {
     const own = await read(await rotate(raster, turn), turn)
     const best = earlier ? merge(earlier, own) : own
     report(best)
-    if (!mayBeTurned(best) || !mayBeTurned(own) || (earlier && merit(best) > 3 && !addsScripts(name, options))) return
+    if (doubt(best) <= ACCEPTED_DOUBT && !mayBeTurned(best)) return
+    // The first engine has tried the turns. A later one repeats that only for text that the first could not have read.
+    if (earlier && !(mayBeTurned(best) && mayBeTurned(own) && (addsScripts(name, options) || merit(best) <= 3))) return
     const turned = await (await import('./turns.ts')).tryTurns(raster, own, read)
     if (turned !== own && merit(turned) > merit(best) && (!earlier?.unread.length || doubt(turned) < ACCEPTED_DOUBT)) report(turned)
   }

@@ -2,7 +2,7 @@ import { crop, rotate } from '../image/transform.ts'
 import type { Raster } from '../page.ts'
 import { quantile } from './geometry.ts'
 import { findDirections } from './ink/direction.ts'
-import { type Attempt, doubt, merit } from './verdict.ts'
+import { type Attempt, doubt, mayBeTurned, merit } from './verdict.ts'
 
 /** Turns are tried on a part of the image no larger than this, so that a long one is not copied three times. */
 const SAMPLE_SIDE = 3000
@@ -32,11 +32,12 @@ export async function tryTurns(raster: Raster, first: Attempt, read: (turned: Ra
   if (across.evidence + down.evidence === 0 && first.claims.length + first.unread.length === 0) return first
   const level = [0, 180].map(turn => turn + levelling(across.skew))
   const sideways = [90, 270].map(turn => turn + levelling(down.skew))
-  const turns = [
+  const likely = [
     ...(down.evidence > across.evidence ? sideways : []),
     ...(across.evidence >= down.evidence / 3 ? level : []),
     ...(down.evidence <= across.evidence && down.evidence >= across.evidence / 3 ? sideways : []),
-  ].filter(turn => turn !== first.turn)
+  ]
+  const turns = (mayBeTurned(first) ? likely : level.slice(0, 1)).filter(turn => turn !== first.turn)
 
   let best: Attempt | undefined
   for (const turn of turns) {
@@ -47,5 +48,5 @@ export async function tryTurns(raster: Raster, first: Attempt, read: (turned: Ra
   }
   if (!best || doubt(best) > doubt(first) || (!isWhole && doubt(best) > 0.5)) return first
   if (!isWhole) best = await read(await rotate(raster, best.turn), best.turn)
-  return merit(best) > merit(first) * 1.3 ? best : first
+  return merit(best) > merit(first) * (doubt(best) < doubt(first) / 2 ? 1 : 1.3) ? best : first
 }

@@ -110,9 +110,10 @@ export function merge(earlier: Attempt, later: Attempt): Attempt {
 export function withoutGuesses(attempt: Attempt): Attempt {
   const hasText = attempt.claims.some(({ text, trust }) => substance(text) > 2 && trust >= ILLEGIBLE)
   const isForeignPage = attempt.unread.length > 0 && shareUnreadOr(attempt, () => false) > 0.3
+  const isSpeckled = attempt.claims.length > 3 && trustOf(attempt.claims) < 0.8
   function isGuess({ text, trust, box }: Claim): boolean {
-    if (!hasText) return trust < (substance(text) > 0 ? 0.8 : 0.95)
-    if (trust < (isForeignPage ? DOUBTED : GUESSED)) return true
+    if (!hasText) return isSpeckled || trust < (substance(text) > 0 ? 0.8 : 0.95)
+    if (trust < (isForeignPage ? 0.85 : GUESSED)) return true
     return HOMOGLYPHS.test(text) && (isForeignPage || attempt.unread.some(other => coincide(other, { ...box, x: box.x - box.height * 2, width: box.width + box.height * 4 })))
   }
   const guesses = new Set(attempt.claims.filter(isGuess))

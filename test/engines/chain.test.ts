@@ -27,7 +27,7 @@ describe.each(['screen,tesseract', 'tesseract'])('with the real %s', names => {
   const chain = createChain()
   afterAll(() => chain.close())
 
-  test.each([90, 180, 270, 3, -5, 93])('reads text turned by %d degrees', async degrees => {
+  test.each([90, 180, 270, 3, -5, 10, 93])('reads text turned by %d degrees', async degrees => {
     const reading = await chain.read(await rotate(drawText(ENGLISH), degrees), using(engines))
     expect(texts(reading).sort()).toEqual(ENGLISH.toSorted())
     expect(reading.notes).toEqual([])

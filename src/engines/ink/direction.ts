@@ -1,7 +1,7 @@
 import type { Box, Raster } from '../../page.ts'
 import { bottom, quantile, sum, transpose } from '../geometry.ts'
 import { findMarks } from './marks.ts'
-import { chainMarks, findRows, looksLikeText, type Row } from './rows.ts'
+import { chainMarks, findRows, isSurelyText, looksLikeText, type Row } from './rows.ts'
 
 export interface Direction {
   /** How strongly marks line up like text. It only has meaning beside the other direction's. */
@@ -19,8 +19,10 @@ function slopes({ marks, size, box }: Row): number[] {
 }
 
 function measure(marks: Box[]): Direction {
+  // Among the many marks of a photo, some line up by chance.
+  const isText = marks.length < 100 ? looksLikeText : isSurelyText
   // Letters are closer to their neighbours in a word than to the lines above and below.
-  const evidence = sum(chainMarks(marks, 0.45).filter(looksLikeText).map(row => row.box.width * row.size))
+  const evidence = sum(chainMarks(marks, 0.45).filter(isText).map(row => row.box.width * row.size))
   const slope = quantile(findRows(marks).filter(looksLikeText).flatMap(slopes), 0.5)
   return { evidence, skew: Math.round((Math.atan(slope) * 1800) / Math.PI) / 10 }
 }

@@ -1,5 +1,5 @@
 import { type Box, enclose } from '../../page.ts'
-import { cluster, grow, indexBoxes, overlapX, overlapY, quantile, sum } from '../geometry.ts'
+import { area, cluster, grow, indexBoxes, overlapX, overlapY, quantile, sum } from '../geometry.ts'
 
 /** Marks that follow each other from left to right: a line of text, if it is text at all. */
 export interface Row {
@@ -67,17 +67,30 @@ export function findRows(marks: readonly Box[]): Row[] {
   return rows.filter(row => row.size >= 5).sort((a, b) => a.box.y - b.box.y || a.box.x - b.box.x)
 }
 
+const charactersOf = ({ marks, size }: Row): Box[] => marks.filter(({ height }) => height > size / 2)
+
+/** Whether each character is level with the one before it, as in one line, however skewed. */
+export function isOneLine(row: Row): boolean {
+  const characters = charactersOf(row)
+  const level = characters.filter((mark, i) => i === 0 || overlapY(mark, characters[i - 1]!) > 0)
+  return row.box.height < row.size * 2.2 || level.length >= characters.length * 0.85
+}
+
 /** Whether a row has the make of a word or more: several characters of like height, and not one shape repeated. */
-export function looksLikeText({ box, marks, size }: Row): boolean {
-  const characters = marks.filter(({ height }) => height > size / 2)
-  const isRepeat = characters.every(({ width, height }) => Math.abs(width - characters[0]!.width) + Math.abs(height - characters[0]!.height) < 2)
-  const covered = sum(marks.map(({ width }) => width))
-  return size >= 6 && characters.length >= 2 && !isRepeat && box.width > size * 1.8 && covered > box.width / 2 && box.height < size * 1.8 + box.width / 4
+export function looksLikeText(row: Row): boolean {
+  const { box, marks, size } = row
+  const characters = charactersOf(row)
+  const [first] = characters
+  const isRepeat = characters.every(({ width, height }) => Math.abs(width - first!.width) + Math.abs(height - first!.height) < 2)
+  if (size < 6 || isRepeat || box.width < size * 1.8) return false
+  // Lines that touch each other come as one row, which is then densely filled.
+  return isOneLine(row) ? sum(marks.map(({ width }) => width)) > box.width / 2 : sum(characters.map(area)) > area(box) * 0.3
 }
 
 /** A stricter test, which stars, gravel and leaves fail: enough to say that there is text when nothing could read it. */
 export function isSurelyText(row: Row): boolean {
-  const { box, marks, size } = row
-  const covered = sum(marks.filter(({ height }) => height > size / 2).map(({ width }) => width))
-  return looksLikeText(row) && size >= 7 && box.width > size * 2.8 && covered > box.width * 0.55 && box.height < size * 1.5 + box.width / 12
+  const { box, size } = row
+  const characters = charactersOf(row)
+  const isSolid = sum(characters.map(({ width }) => width)) > box.width * 0.55
+  return looksLikeText(row) && isSolid && size >= 7 && box.width > size * 2.8 && box.height < size * 1.5 + box.width / 8
 }

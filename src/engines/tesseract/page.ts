@@ -4,7 +4,7 @@ import { EngineUnavailable, type Recognition } from '../engine.ts'
 import { grow, quantile } from '../geometry.ts'
 import { type Ink, liftRegion, liftRow } from '../ink/lift.ts'
 import { findMarks } from '../ink/marks.ts'
-import { findRows, isSurelyText, looksLikeText, type Row } from '../ink/rows.ts'
+import { findRows, isOneLine, isSurelyText, looksLikeText, type Row } from '../ink/rows.ts'
 import type { Language } from '../languages.ts'
 import { placeLine } from '../lines.ts'
 import { readInBands } from '../tiles.ts'
@@ -41,7 +41,7 @@ async function recognise(model: Model, { data, box }: Ink, wantedScale: number, 
 async function readRow(model: Model, ink: Ink, row: Row, textSize: number): Promise<Line[]> {
   const scale = textSize / row.size
   // Lines that touch each other come as one tall row.
-  if (row.box.height > row.size * 2.2) return recognise(model, ink, scale, PSM.block)
+  if (!isOneLine(row)) return recognise(model, ink, scale, PSM.block)
   const lines = await recognise(model, ink, scale, PSM.line)
   return lines.length > 0 ? lines : recognise(model, ink, scale, PSM.rawLine)
 }
@@ -75,7 +75,7 @@ async function readRows(raster: Raster, rows: ClearRow[], [first, ...others]: Mo
     }
   }
 
-  for (const candidate of doubtful(0.85)) {
+  for (const candidate of doubtful(0.85).filter(({ lines, clarity }) => clarity > 0.8 || confidenceOf(lines) > 0.4)) {
     const { row, model, clarity } = candidate
     // On an uneven ground, parts of characters may not have been found as marks.
     await retry(candidate, model, clarity < 0.9 ? liftRegion(raster, grow(row.box, row.size / 8)) : liftRow(raster, row), SECOND_TEXT_SIZE)
@@ -88,7 +88,7 @@ async function readByRows(raster: Raster, found: Row[], models: Model[], signal:
   const promise = ({ row, clarity }: ClearRow): number => Number(looksLikeText(row)) + Number(isSurelyText(row)) + clarity
   const rows = found
     .map(row => ({ row, clarity: liftRow(raster, row).clarity }))
-    .filter(({ row, clarity }) => clarity >= (looksLikeText(row) ? 0.5 : 0.8))
+    .filter(({ row, clarity }) => (isOneLine(row) ? clarity >= (looksLikeText(row) ? 0.5 : 0.8) : looksLikeText(row) && clarity >= 0.85))
   const ranked = rows.toSorted((a, b) => promise(b) - promise(a))
   // Spread over the clear rows, because only a part of the page may be legible.
   const stride = Math.max(1, Math.floor(rows.filter(each => promise(each) > 2.9).length / SAMPLE_ROWS))
