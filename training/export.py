@@ -4,27 +4,16 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import onnx
 import torch
-from data import draw_batch, open_shards
-from finder import Finder
-from onnxruntime.quantization import QuantFormat, QuantType, quantize_dynamic, quantize_static
-from reader import FRAME, WIDTH, Reader
+from data import Batch, draw_batch, open_shards
+from finder import UNIT, Finder
+from graph import Graph, Value, measure_ranges
+from onnxruntime.quantization import quantize_dynamic
+from reader import FRAME, PIXEL_UNIT, PIXEL_ZERO, WIDTH, Reader, Trunk
 from torch import Tensor, nn
 from train import build
-
-
-class Marks(nn.Module):
-    def __init__(self, reader: Reader) -> None:
-        super().__init__()
-        self.trunk = reader.trunk
-
-    def forward(self, columns: Tensor) -> tuple[Tensor, Tensor]:
-        features, density = self.trunk(columns)
-        return features, density.sigmoid()
 
 
 class Narrow(nn.Module):
@@ -34,7 +23,7 @@ class Narrow(nn.Module):
 
     def forward(self, features: Tensor, columns: Tensor) -> tuple[Tensor, ...]:
         frames = columns // FRAME
-        logits = self.head(features[0].index_select(0, frames), columns - frames * FRAME - 1)
+        logits = self.head(features.index_select(0, frames), columns - frames * FRAME - 1)
         # Many foreign letters look like Latin ones, so the best known letter is given too, and the word decides.
         chance, label = logits[:, 1:-2].softmax(1).topk(2)
         foreign = logits[:, :-2].softmax(1)[:, :1]
@@ -48,54 +37,53 @@ class Wide(nn.Module):
 
     def forward(self, features: Tensor, columns: Tensor) -> tuple[Tensor, ...]:
         around = (columns[:, None] // FRAME + torch.arange(-1, 2, dtype=torch.int32)).flatten()
-        chance, label = self.head(features[0].index_select(0, around).view(-1, 3 * WIDTH)).softmax(1).topk(5)
+        chance, label = self.head(features.index_select(0, around).view(-1, 3 * WIDTH)).softmax(1).topk(5)
         return label.int(), chance
 
 
-class Calibration:
-    """Training samples, from which the quantiser takes the range of each layer."""
-
-    def __init__(self, work: Path, network: str, name: str, field: str) -> None:
-        shards, random = open_shards(work / "data", "train-*", network), np.random.default_rng(0)
-        self.batches = iter([{name: draw_batch(shards, network, random)[field][:8].numpy()} for _ in range(3)])
-
-    def get_next(self) -> dict[str, Any] | None:
-        return next(self.batches, None)
-
-
-def save(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str], path: Path, calibration: Calibration | None = None) -> None:
-    # Every axis of the first three may vary, except the one that holds a column's pixels or a frame's features.
-    axes = {name: list(range(3 if name == "cells" else min(2, value.ndim))) for name, value in inputs.items()}
+def save_head(head: nn.Module, outputs: list[str], path: Path) -> None:
+    inputs = {"features": torch.zeros(16, WIDTH), "columns": torch.tensor([9, 20], dtype=torch.int32)}
     with tempfile.TemporaryDirectory() as folder:
         exact = Path(folder) / "exact.onnx"
+        axes = {name: [0] for name in inputs}
         torch.onnx.export(
-            module.eval(), tuple(inputs.values()), exact, input_names=list(inputs), output_names=outputs,
-            dynamic_axes=axes, opset_version=17, dynamo=False,
+            head, tuple(inputs.values()), exact, input_names=list(inputs), output_names=outputs, dynamic_axes=axes, dynamo=False
         )
-        if calibration is None:
-            quantize_dynamic(exact, path, ["MatMul"], per_channel=True)
-            return
-        # The last layer gives positions and sizes, which need more than eight bits.
-        last = [node.name for node in onnx.load(exact).graph.node if node.op_type == "Conv"][-1]
-        quantize_static(
-            exact, path, calibration, QuantFormat.QOperator, ["Conv", "Relu", "Add", "Resize"], per_channel=True,
-            activation_type=QuantType.QUInt8, nodes_to_exclude=[last],
-        )
+        quantize_dynamic(exact, path, ["MatMul"], per_channel=True)
+
+
+def save_finder(finder: Finder, sample: Batch, path: Path) -> None:
+    graph = Graph(measure_ranges(finder, lambda: finder(sample["edges"])), columns_first=False)
+    fine = graph.apply(finder.fine, Value("cells", coding=(1 / UNIT, 0)))
+    coarse = graph.op("Unsqueeze", graph.real(graph.apply(finder.coarse, fine)), [1])
+    # Each coarse square is repeated along the channels and then down, which enlarges it without a slow Resize.
+    doubled = graph.op("Concat", coarse, coarse, axis=3)
+    enlarged = graph.op("Reshape", graph.op("Concat", doubled, doubled, axis=1), graph.op("Shape", fine.name))
+    verdict = graph.apply(finder.verdict, Value(graph.op("Add", graph.real(fine), enlarged)))
+    graph.save(path, "cells", {"verdict": verdict.name})
+
+
+def save_trunk(trunk: Trunk, sample: Batch, path: Path) -> None:
+    graph = Graph(measure_ranges(trunk, lambda: trunk(sample["pixels"])), columns_first=True)
+    features = graph.apply(trunk.body, Value("pixels", coding=(1 / PIXEL_UNIT, PIXEL_ZERO)))
+    density = graph.op("Sigmoid", graph.apply(trunk.marks, features).name)
+    graph.save(path, "pixels", {"features": graph.op("Reshape", features.name, [-1, WIDTH]), "density": density})
 
 
 def export(work: Path, models: Path) -> None:
-    finder, reader = build(work, "finder"), build(work, "reader")
+    finder, reader = build(work, "finder").eval(), build(work, "reader").eval()
     assert isinstance(finder, Finder) and isinstance(reader, Reader)
     finder.load_state_dict(torch.load(work / "finder.pt")["model"])
     reader.load_state_dict(torch.load(work / "reader.pt")["model"])
+
+    def sample(network: str) -> Batch:
+        return draw_batch(open_shards(work / "data", "train-*", network), network, np.random.default_rng(0))
+
     models.mkdir(exist_ok=True)
-    cells, pixels = torch.zeros(1, 8, 8, 32, dtype=torch.uint8), torch.zeros(1, 64, 24, 2, dtype=torch.uint8)
-    save(finder, {"cells": cells}, ["verdict"], models / "finder.onnx", Calibration(work, "finder", "cells", "edges"))
-    calibration = Calibration(work, "reader", "pixels", "pixels")
-    save(Marks(reader), {"pixels": pixels}, ["features", "density"], models / "reader.onnx", calibration)
-    marked = {"features": torch.zeros(1, 16, WIDTH), "columns": torch.tensor([9, 20], dtype=torch.int32)}
-    save(Narrow(reader), marked, ["label", "chance", "flags"], models / "narrow.onnx")
-    save(Wide(reader), marked, ["label", "chance"], models / "wide.onnx")
+    save_finder(finder, sample("finder"), models / "finder.onnx")
+    save_trunk(reader.trunk, sample("reader"), models / "reader.onnx")
+    save_head(Narrow(reader), ["label", "chance", "flags"], models / "narrow.onnx")
+    save_head(Wide(reader), ["label", "chance"], models / "wide.onnx")
     shutil.copy(work / "data" / "alphabet.json", models)
 
 

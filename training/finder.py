@@ -7,29 +7,24 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 TEXT, UNSURE = 1, 2
+UNIT = 128
 
 
 class Finder(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(conv(32, 32, 1), conv(32, 24, 3, 1, 1))
-        self.middle = nn.Sequential(conv(24, 48, 2, 2), conv(48, 48, 3, 1, 1))
+        # It works on squares of four cells, and parts them only in the last layer, which halves the cost.
+        self.fine = nn.Sequential(conv(32, 56, 2, 2), conv(56, 48, 3, 1, 1))
         self.coarse = nn.Sequential(
             conv(48, 64, 2, 2), *(Residual(64, (3, 3), (step, step)) for step in (1, 2, 1)), conv(64, 48, 1)
         )
-        self.middle_up = conv(48, 24, 3, 1, 1)
-        self.fine_up = conv(24, 16, 3, 1, 1)
-        self.verdict = nn.Conv2d(16, 3, 1)
+        self.verdict = nn.Sequential(conv(48, 40, 3, 1, 1), nn.Conv2d(40, 3 * 4, 1))
 
     def forward(self, cells: Tensor) -> Tensor:
         """[batch, rows, columns, 32] bytes to [batch, 3, rows, columns]: logit, offset in 4 px, log of size / 16."""
-        fine = self.fine(cells.permute(0, 3, 1, 2).float() / 128)
-        middle = self.middle(fine)
-        middle = self.middle_up(middle + functional.interpolate(self.coarse(middle), scale_factor=2))
-        features = self.fine_up(fine + functional.interpolate(middle, scale_factor=2))
-        with torch.autocast("cpu", enabled=False):
-            verdict: Tensor = self.verdict(features.float())
-        return verdict
+        fine = self.fine(cells.permute(0, 3, 1, 2).float() / UNIT)
+        verdict = self.verdict(fine + functional.interpolate(self.coarse(fine), scale_factor=2))
+        return functional.pixel_shuffle(verdict.float(), 2)
 
     def losses(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
         logit, offset, size = self(batch["edges"]).unbind(1)

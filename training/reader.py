@@ -12,6 +12,7 @@ from torch.nn import functional
 WIDTH = 192
 FRAME = 4
 HAN = 1
+PIXEL_ZERO, PIXEL_UNIT = 128, 64
 # Characters this near the ends of a training window may be cut.
 MARGIN = 12
 
@@ -31,7 +32,7 @@ class Trunk(nn.Module):
 
     def forward(self, columns: Tensor) -> tuple[Tensor, Tensor]:
         """[batch, columns, 24, 2] bytes to features for each frame, and the logit of character density for each column."""
-        features = self.body((columns.transpose(1, 2).contiguous().permute(0, 3, 1, 2).float() - 128) / 64)
+        features = self.body((columns.transpose(1, 2).contiguous().permute(0, 3, 1, 2).float() - PIXEL_ZERO) / PIXEL_UNIT)
         return features.permute(0, 2, 3, 1).flatten(1, 2), self.marks(features).permute(0, 2, 3, 1).flatten(1)
 
 

@@ -27,16 +27,6 @@ const LEAST_CONTRAST = 48
 
 export const cropColumns = ({ left, right, size }: Stretch): number => Math.ceil(((right - left) * CROP_TEXT_SIZE) / size)
 
-/** The source pixels under a stretch, levelled, as differences from their background. */
-interface Patch {
-  lightness: Float32Array
-  distance: Float32Array
-  left: number
-  top: number
-  width: number
-  height: number
-}
-
 function medianColour({ data, width, height }: Raster, { left, right, middle, slope, size }: Stretch): number[] {
   const counts = new Uint32Array(768)
   const pace = Math.max(1, size / 9)
@@ -57,46 +47,71 @@ function medianColour({ data, width, height }: Raster, { left, right, middle, sl
   })
 }
 
-function cutPatch(image: Raster, stretch: Stretch, scale: number): Patch {
-  const { data } = image
+/** A triangle filter. For each of `count` outputs, the first input that it draws on and `span` weights. */
+function filter(count: number, start: number, scale: number): { firsts: Int32Array; weights: Float32Array; span: number } {
+  const radius = Math.max(1, 0.8 * scale)
+  const span = Math.ceil(2 * radius)
+  const firsts = new Int32Array(count)
+  const weights = new Float32Array(count * span)
+  for (let index = 0; index < count; index++) {
+    const centre = start + (index + 0.5) * scale - 0.5
+    const first = (firsts[index] = Math.ceil(centre - radius))
+    let total = 0
+    for (let tap = 0; tap < span; tap++) total += weights[index * span + tap] = Math.max(0, radius - Math.abs(first + tap - centre))
+    for (let tap = 0; tap < span; tap++) weights[index * span + tap]! /= total
+  }
+  return { firsts, weights, span }
+}
+
+/** The image's columns from `left` on, levelled and brought to the crop's height, as differences from the background. */
+function fitHeight(image: Raster, stretch: Stretch, left: number, count: number): Float32Array {
+  const { data, width, height } = image
   const [red, green, blue] = medianColour(image, stretch) as [number, number, number]
-  const reach = Math.max(1, scale) + 1
-  const left = Math.floor(stretch.left - reach)
-  const top = Math.floor(stretch.middle - (CROP_HEIGHT / 2) * scale - reach)
-  const width = Math.ceil(stretch.right + scale + reach) - left
-  const height = Math.ceil(CROP_HEIGHT * scale + 2 * reach) + 1
-  const lightness = new Float32Array(width * height)
-  const distance = new Float32Array(width * height)
-  for (let x = Math.max(0, left); x < Math.min(image.width, left + width); x++) {
-    const shiftedTop = top + Math.round((x - stretch.left) * stretch.slope)
-    const end = Math.min(image.height, shiftedTop + height)
-    for (let y = Math.max(0, shiftedTop); y < end; y++) {
-      const at = (y * image.width + x) * 3
+  const scale = stretch.size / CROP_TEXT_SIZE
+  const { firsts, weights, span } = filter(CROP_HEIGHT, stretch.middle - (CROP_HEIGHT / 2) * scale, scale)
+  const shifts = new Int32Array(count)
+  if (stretch.slope !== 0) for (let column = 0; column < count; column++) shifts[column] = Math.round((left + column - stretch.left) * stretch.slope)
+  const fitted = new Float32Array(count * COLUMN_BYTES)
+  const [firstColumn, endColumn] = [Math.max(0, -left), Math.min(count, width - left)]
+  // Most pixels are background, so it is cheaper to spread the others than to gather them all.
+  for (let y = firsts[0]!, firstRow = 0, endRow = 0; y < firsts[CROP_HEIGHT - 1]! + span; y++) {
+    while (firsts[firstRow]! + span <= y) firstRow++
+    while (endRow < CROP_HEIGHT && firsts[endRow]! <= y) endRow++
+    for (let column = firstColumn; column < endColumn; column++) {
+      const source = y + shifts[column]!
+      if (source < 0 || source >= height) continue
+      const at = (source * width + left + column) * 3
       const r = data[at]! - red
       const g = data[at + 1]! - green
       const b = data[at + 2]! - blue
       if ((r | g | b) === 0) continue
-      const out = (x - left) * height + y - shiftedTop
-      lightness[out] = 0.9 * r + 1.6 * g + 0.5 * b
-      distance[out] = Math.abs(r) + Math.abs(g) + Math.abs(b)
+      const lightness = 0.9 * r + 1.6 * g + 0.5 * b
+      const distance = Math.abs(r) + Math.abs(g) + Math.abs(b)
+      for (let row = firstRow, out = column * COLUMN_BYTES + 2 * row; row < endRow; row++) {
+        const weight = weights[row * span + y - firsts[row]!]!
+        fitted[out++]! += weight * lightness
+        fitted[out++]! += weight * distance
+      }
     }
   }
-  return { lightness, distance, left, top, width, height }
+  return fitted
 }
 
-/** Resample each run of `length` values to `count`, with a triangle filter, and swap the axes. */
-function resample(source: Float32Array, length: number, count: number, start: number, scale: number): Float32Array {
-  const runs = source.length / length
-  const result = new Float32Array(count * runs)
-  const radius = Math.max(1, 0.8 * scale)
-  for (let index = 0; index < count; index++) {
-    const centre = start + (index + 0.5) * scale - 0.5
-    const first = Math.ceil(centre - radius)
-    let total = 0
-    for (let tap = first; tap < centre + radius; tap++) total += radius - Math.abs(tap - centre)
-    for (let tap = first; tap < centre + radius; tap++) {
-      const weight = (radius - Math.abs(tap - centre)) / total
-      for (let out = index * runs, at = tap; at < source.length; at += length) result[out++]! += weight * source[at]!
+function resample(image: Raster, stretch: Stretch): Float32Array {
+  const columns = cropColumns(stretch)
+  const { firsts, weights, span } = filter(columns, stretch.left, stretch.size / CROP_TEXT_SIZE)
+  const left = firsts[0]!
+  const source = fitHeight(image, stretch, left, firsts[columns - 1]! + span + 1 - left)
+  const result = new Float32Array(columns * COLUMN_BYTES)
+  for (let column = 0; column < columns; column++) {
+    for (let tap = 0; tap < span; tap += 2) {
+      const near = weights[column * span + tap]!
+      const far = tap + 1 < span ? weights[column * span + tap + 1]! : 0
+      if (near + far === 0) continue
+      let at = (firsts[column]! + tap - left) * COLUMN_BYTES
+      for (let out = column * COLUMN_BYTES, end = out + COLUMN_BYTES; out < end; out++, at++) {
+        result[out]! += near * source[at]! + far * source[at + COLUMN_BYTES]!
+      }
     }
   }
   return result
@@ -104,30 +119,22 @@ function resample(source: Float32Array, length: number, count: number, start: nu
 
 /** The reader's view of a stretch, column by column: one size, one polarity and full contrast, whatever the theme. */
 export function cropStretch(image: Raster, stretch: Stretch): Uint8Array {
-  const scale = stretch.size / CROP_TEXT_SIZE
-  const columns = cropColumns(stretch)
-  const patch = cutPatch(image, stretch, scale)
-  const top = stretch.middle - (CROP_HEIGHT / 2) * scale - patch.top
-  const fit = (plane: Float32Array): Float32Array =>
-    resample(resample(plane, patch.height, CROP_HEIGHT, top, scale), patch.width, columns, stretch.left - patch.left, scale)
-  const lightness = fit(patch.lightness)
-  const distance = fit(patch.distance)
-
+  const values = resample(image, stretch)
   // The top and bottom rows may hold other lines and borders, so they do not set the contrast.
   let contrast = LEAST_CONTRAST
   let polarity = 0
-  for (let column = 0; column < columns; column++) {
-    for (let at = column * CROP_HEIGHT + 5; at < (column + 1) * CROP_HEIGHT - 4; at++) {
-      if (distance[at]! > contrast) contrast = distance[at]!
-      polarity += lightness[at]!
+  for (let column = 0; column < values.length; column += COLUMN_BYTES) {
+    for (let at = column + 10; at < column + COLUMN_BYTES - 8; at += 2) {
+      polarity += values[at]!
+      if (values[at + 1]! > contrast) contrast = values[at + 1]!
     }
   }
   const gain = (polarity < 0 ? -127 : 127) / contrast
   const stepsPerLevel = DISTANCE_STEPS / contrast
-  const crop = new Uint8Array(columns * COLUMN_BYTES)
-  for (let at = 0; at < lightness.length; at++) {
-    crop[2 * at] = Math.max(1, Math.min(255, (128.5 + gain * lightness[at]!) | 0))
-    crop[2 * at + 1] = DISTANCE[Math.min(DISTANCE_STEPS, (distance[at]! * stepsPerLevel) | 0)]!
+  const crop = new Uint8Array(values.length)
+  for (let at = 0; at < values.length; at += 2) {
+    crop[at] = Math.max(1, Math.min(255, (128.5 + gain * values[at]!) | 0))
+    crop[at + 1] = DISTANCE[Math.min(DISTANCE_STEPS, (values[at + 1]! * stepsPerLevel) | 0)]!
   }
   return crop
 }

@@ -21,7 +21,7 @@ async function findInBands(finder: InferenceSession, image: Raster, signal: Abor
   for (let start = 0; start < image.height; start += height) {
     const top = Math.max(0, start - BAND_OVERLAP)
     const grid = squeeze(findEdges(crop(image, { x: 0, y: top, width: image.width, height: start + height + BAND_OVERLAP - top })))
-    const { verdict } = await finder.run({ cells: new Tensor('uint8', grid.cells, [1, grid.rows, grid.columns, CELL_BYTES]) })
+    const { verdict } = await finder.run({ cells: new Tensor('uint8', grid.cells, [grid.rows, grid.columns, CELL_BYTES]) })
     // A line on the seam is taken from both bands, since their estimates of its middle can fall on either side.
     for (const stretch of traceStretches(verdict!.data as Float32Array, grid)) {
       const middle = stretch.middle + top

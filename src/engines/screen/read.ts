@@ -54,7 +54,7 @@ async function readRibbon({ reader, narrow, wide, alphabet, pairs }: Networks, i
   length = Math.ceil(length / FRAME) * FRAME
   const ribbon = new Uint8Array(length * COLUMN_BYTES)
   for (const { area, start } of pieces) ribbon.set(cropStretch(image, area), start * COLUMN_BYTES)
-  const { features, density } = await reader.run({ pixels: new Tensor('uint8', ribbon, [1, length, CROP_HEIGHT, 2]) })
+  const { features, density } = await reader.run({ pixels: new Tensor('uint8', ribbon, [length, CROP_HEIGHT, 2]) })
 
   const marksOfPieces = pieces.map(({ start, end }) => findMarks(density!.data as Float32Array, start, end))
   const columns = Int32Array.from(marksOfPieces.flat(), mark => mark.column)

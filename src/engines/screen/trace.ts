@@ -18,13 +18,14 @@ const BASE_SIZE = 16
 const JOINED_GAP = 1
 
 function pointsIn(column: number, verdict: Float32Array, { rows, columns, sourceRows, sourceColumns }: Squeezed): Point[] {
-  const plane = rows * columns
   const points: Point[] = []
-  for (let row = 0, at = column; row < rows; row++, at += columns) {
+  for (let row = 0; row < rows; row++) {
+    // Each square of four cells has their four logits, then their offsets, then their sizes.
+    const at = 12 * ((row >> 1) * (columns >> 1) + (column >> 1)) + 2 * (row & 1) + (column & 1)
     if (verdict[at]! < LEAST_LOGIT) continue
     const weight = 1 / (1 + Math.exp(-verdict[at]!))
-    const y = (sourceRows[row]! + 0.5 + verdict[plane + at]!) * CELL_HEIGHT
-    const logSize = verdict[2 * plane + at]!
+    const y = (sourceRows[row]! + 0.5 + verdict[at + 4]!) * CELL_HEIGHT
+    const logSize = verdict[at + 8]!
     const above = points.at(-1)
     if (above && Math.abs(y - above.y) < 0.5 * BASE_SIZE * Math.exp(logSize)) {
       above.weight += weight
