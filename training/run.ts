@@ -20,7 +20,7 @@ const { values } = parseArgs({
 })
 
 function run(program: string, ...args: string[]): void {
-  execFileSync(program, args, { stdio: 'inherit' })
+  execFileSync(program, args, { stdio: 'inherit', env: { ...process.env, ORT_DISABLE_TELEMETRY: '1' } })
 }
 
 function ownPython(): string {

@@ -1,6 +1,5 @@
 // What is drawn among text and must not be read.
 import type { Box } from '../../src/page.ts'
-import type { Random } from './random.ts'
 import type { Sheet, Supplies } from './sheet.ts'
 import { accentOn, anyColour, type Colour, css, inkOn, mix, TERMINAL_COLOURS, type Theme } from './theme.ts'
 
@@ -14,15 +13,19 @@ export interface Panel extends Supplies {
 }
 
 /** Chevrons, carets and the expanders of a tree. */
-function drawPointer(sheet: Sheet, random: Random, box: Box, colour: Colour): void {
+export function drawPointer({ sheet, random, theme }: Panel, left: number, baseline: number, size: number): number {
   const { context } = sheet
-  const reach = box.width * random.between(0.2, 0.36)
+  const box = { x: left, y: baseline - 0.84 * size, width: size, height: size }
+  const colour = random.pick([theme.ink, theme.dim])
+  const reach = box.width * random.between(0.22, 0.42)
   const [x, y] = [box.x + box.width / 2, box.y + box.height / 2]
+  sheet.decoys.push(box)
+  sheet.space()
   if (random.chance(0.15)) {
     sheet.outline({ x: x - reach, y: y - reach, width: 2 * reach, height: 2 * reach }, colour)
     sheet.fill({ x: x - reach / 2, y, width: reach + 1, height: 1 }, colour)
     if (random.chance(0.5)) sheet.fill({ x, y: y - reach / 2, width: 1, height: reach + 1 }, colour)
-    return
+    return left + size
   }
   const [across, down] = random.pick([[1, 0], [1, 0], [0, 1], [0, 1], [0, -1], [-1, 0]] as const)
   context.fillStyle = context.strokeStyle = css(colour)
@@ -33,6 +36,7 @@ function drawPointer(sheet: Sheet, random: Random, box: Box, colour: Colour): vo
   }
   if (random.chance(0.35)) context.fill()
   else context.stroke()
+  return left + size
 }
 
 /** Minimise, maximise and close, or macOS's three lights. */
@@ -55,7 +59,8 @@ export function drawWindowButtons({ sheet, random, theme }: Panel, right: number
 }
 
 /** Draws an icon or a small control beside text of this size, and returns where it ended. */
-export function drawIcon({ sheet, random, theme, pickIcon }: Panel, x: number, baseline: number, size: number): number {
+export function drawIcon(panel: Panel, x: number, baseline: number, size: number): number {
+  const { sheet, random, theme, pickIcon } = panel
   const side = size * random.between(0.85, 1.45)
   const box = { x, y: baseline - 0.34 * size - side / 2 + random.normal(0.04 * size), width: side, height: side }
   const colour = random.pick([theme.ink, theme.dim, ...theme.accents.slice(0, 2)])
@@ -76,7 +81,7 @@ export function drawIcon({ sheet, random, theme, pickIcon }: Panel, x: number, b
       glyph(0.95, anyColour(random))
       glyph(0.6, anyColour(random))
     }],
-    [4, () => drawPointer(sheet, random, box, colour)],
+    [4, () => drawPointer(panel, x, baseline, side)],
     [1.5, () => {
       for (const _ of random.several(3, 9, () => 0)) {
         const [left, top] = [random.between(0, 0.6), random.between(0, 0.7)]

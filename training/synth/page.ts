@@ -60,7 +60,7 @@ function drawPanel(supplies: Supplies, sheet: Sheet, area: Box, pageSize: number
   }
   random.weighted<() => void>([
     [mono, () => drawCode(panel, false)], [mono * 0.8, () => drawCode(panel, true)], [20, () => drawProse(panel, false)],
-    [2.5, () => drawProse(panel, true)], [20, () => drawControls(panel)], [8, () => drawTable(panel)], [6, pictorial],
+    [2.5, () => drawProse(panel, true)], [24, () => drawControls(panel)], [8, () => drawTable(panel)], [6, pictorial],
   ])()
 }
 

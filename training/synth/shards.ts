@@ -25,7 +25,7 @@ export async function openStudio(): Promise<(random: Random, heldOut: boolean) =
   const photos = await Promise.all(assetFiles('mate-backgrounds', /nature\/.*\.jpg$/).map(async path => loadImage(await sharp(path).resize(1200).toBuffer())))
   return (random, heldOut) => {
     const supplies: Supplies = { random, phrases: new Phrases(random, corpus), pickIcon, photos, heldOut }
-    const size = random.weighted([[6, random.between(10, 17)], [3.2, random.between(17, 30)], [0.8, random.scaled(30, 70)]])
+    const size = random.weighted([[6, random.between(11, 17)], [3.4, random.between(17, 30)], [0.6, random.scaled(30, 70)]])
     // The finder must also notice text that is too small to read in a reduced copy, so that it can look closer.
     return wear(drawPage(supplies, size), random, size, random.chance(0.15) ? 5 : 9)
   }

@@ -88,7 +88,7 @@ function regamma({ data }: Raster, gamma: number): void {
 export async function wear(clean: Page, random: Random, size: number, smallest: number): Promise<Page> {
   let page = clean
   if (random.chance(0.35)) regamma(page.image, random.scaled(0.6, 1.6))
-  const factor = random.chance(0.33) ? Math.max(smallest / size, random.scaled(0.5, size < 20 ? 1.7 : 1.1)) : 1
+  const factor = random.chance(0.28) ? Math.max(smallest / size, random.scaled(0.5, size < 20 ? 1.7 : 1.1)) : 1
   if (factor !== 1) page = await resize(page, random, factor)
   const finalSize = size * factor
   const photographed = finalSize > 14 && random.chance(0.07)
@@ -96,7 +96,7 @@ export async function wear(clean: Page, random: Random, size: number, smallest: 
   if (photographed) page = await photograph(page, random, finalSize)
   if (random.chance(0.015)) page = await turnOver(page)
   else if (random.chance(0.15)) page = await cut(page, random)
-  if (random.chance(0.25)) {
+  if (random.chance(0.2)) {
     const quality = random.integer(finalSize < 13 ? 60 : 35, 92)
     const jpeg = await open(page.image).jpeg({ quality, chromaSubsampling: random.pick(['4:2:0', '4:2:0', '4:4:4']), optimiseCoding: false }).toBuffer()
     page = await transform(page, sharp(jpeg))

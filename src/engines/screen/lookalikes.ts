@@ -16,9 +16,9 @@ function oddity(before: string, character: string, after: string): number {
   const run = /[a-z\d]*$/i.exec(before)![0] + /^[a-z\d]*/i.exec(after)![0]
   if (/^(?=.*\d)(?=.*[a-f])[\da-f]{5,}$/.test(run)) return /[\da-f]/.test(character) ? 1 : 8
   const pattern = kindOf(before.at(-1)) + kindOf(character) + kindOf(after[0])
-  if (/a0a|A0A|AaA|0[Aa]0/.test(pattern)) return 8
+  if (/a0a|A0A|AaA|0[Aa]0|0Aa|0a[aA]/.test(pattern)) return 8
   if (/ 0[Aa]|Aa | aA|aA |AAa/.test(pattern)) return 4
-  return /[Aa]0 |A0a|[ Aa][Aa]0|0[Aa] /.test(pattern) ? 2 : 1
+  return /[Aa]0 |A0a|0[Aa] /.test(pattern) ? 2 : 1
 }
 
 /** Swaps a character for its rival where the reader was torn, and only the rival suits the word. */
