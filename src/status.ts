@@ -1,4 +1,5 @@
 import type { EngineStatus } from './engines/chain.ts'
+import { HOW_TO_ADD_A_LANGUAGE } from './engines/languages.ts'
 
 const bullets = (items: readonly string[], indent: string): string[] => items.map(item => `${indent}- ${item}`)
 
@@ -9,5 +10,6 @@ export function describeStatus(engines: readonly EngineStatus[], problems: reado
     ...engines.flatMap(engine => [`- ${engine.name}: ${engine.state}`, ...bullets(engine.problems, '  ')]),
     problems.length > 0 ? 'Config problems:' : 'Config: no problems',
     ...bullets(problems, ''),
+    HOW_TO_ADD_A_LANGUAGE,
   ]
 }
