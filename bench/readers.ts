@@ -13,14 +13,27 @@ export interface Output {
 
 export type Reader = (files: string[]) => Output[]
 
-export const PEERS = ['tesseract', 'rapidocr', 'faster-paddle', 'rapidocr-unscaled', 'faster-paddle-unscaled', 'faster-paddle-small'] as const
+export const PEERS = [
+  'tesseract',
+  'rapidocr',
+  'faster-paddle',
+  'rapidocr-unscaled',
+  'faster-paddle-unscaled',
+  'faster-paddle-small',
+] as const
 export type Peer = (typeof PEERS)[number]
+
+const NO_TELEMETRY = { ORT_DISABLE_TELEMETRY: '1' }
 
 function run(program: string, args: string[], env: NodeJS.ProcessEnv = {}): string {
   return execFileSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 30, stdio: 'pipe', env: { ...process.env, ...env } })
 }
 
-const parseLines = <T>(jsonLines: string): T[] => jsonLines.trim().split('\n').map(line => JSON.parse(line))
+const parseLines = <T>(jsonLines: string): T[] =>
+  jsonLines
+    .trim()
+    .split('\n')
+    .map(line => JSON.parse(line))
 
 export function readshot(flags: string[]): Reader {
   const { bin } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8'))
@@ -57,7 +70,7 @@ export function peersPython(): string {
 export function peer(name: Peer, python?: string): Reader {
   if (name === 'tesseract') return tesseract
   return files =>
-    parseLines<Output & { pieces: Line[] }>(run(python ?? peersPython(), [packageFile('bench/peers/read.py'), name, ...files])).map(
-      ({ pieces, texts, ms }) => ({ texts: [assemble(pieces), ...texts], ms }),
-    )
+    parseLines<Output & { pieces: Line[] }>(
+      run(python ?? peersPython(), [packageFile('bench/peers/read.py'), name, ...files], NO_TELEMETRY),
+    ).map(({ pieces, texts, ms }) => ({ texts: [assemble(pieces), ...texts], ms }))
 }

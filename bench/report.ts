@@ -39,7 +39,10 @@ export function summarise(reader: string, samples: Sample[], outputs: Output[]):
   for (const category of new Set(samples.map(sample => sample.category))) {
     const scoreForm = (form: number): Score[] =>
       samples.flatMap((sample, i) => (sample.category === category ? score(sample, outputs[i]!.texts[form]!) : []))
-    scores[category] = combine(outputs[0]!.texts.map((_, form) => combine(scoreForm(form), 'mean')), 'best')
+    scores[category] = combine(
+      outputs[0]!.texts.map((_, form) => combine(scoreForm(form), 'mean')),
+      'best',
+    )
   }
   scores.overall = combine(Object.values(scores), 'mean')
   const times = outputs.map(({ ms }) => ms)
@@ -48,14 +51,19 @@ export function summarise(reader: string, samples: Sample[], outputs: Output[]):
 
 export function markdownTable(rows: string[][]): string {
   const widths = rows[0]!.map((_, column) => Math.max(3, ...rows.map(row => row[column]!.length)))
-  const draw = (row: string[]): string => `| ${row.map((cell, i) => (i ? cell.padStart(widths[i]!) : cell.padEnd(widths[i]!))).join(' | ')} |`
+  const draw = (row: string[]): string =>
+    `| ${row.map((cell, i) => (i ? cell.padStart(widths[i]!) : cell.padEnd(widths[i]!))).join(' | ')} |`
   return [rows[0]!, widths.map((width, i) => '-'.repeat(width - 1) + (i ? ':' : '-')), ...rows.slice(1)].map(draw).join('\n')
 }
 
 /** One table a measure. The last column is ours, which comes first in `results`, over the best peer's. */
 export function formatReport(results: Result[]): string {
   const compare = results.length > 1 && results[0]!.reader === 'readshot'
-  const header = (title: string): string[] => [title, ...results.map(({ reader }) => reader), ...(compare ? ['over best peer'] : [])]
+  const header = (title: string): string[] => [
+    title,
+    ...results.map(({ reader }) => reader),
+    ...(compare ? ['over best peer'] : []),
+  ]
   function row(name: string, values: number[], best: (...values: number[]) => number, show: (value: number) => string): string[] {
     const ratio = values[0]! / best(...values.slice(1))
     return [name, ...values.map(show), ...(compare ? [Number.isFinite(ratio) ? ratio.toFixed(2) : '-'] : [])]
@@ -65,13 +73,33 @@ export function formatReport(results: Result[]): string {
     header(title),
     ...Object.keys(results[0]!.scores)
       .filter(category => results[0]!.scores[category]![key] !== undefined)
-      .map(category => row(category, results.map(({ scores }) => scores[category]![key]!), best, value => `${(value * 100).toFixed(2)}%`)),
+      .map(category =>
+        row(
+          category,
+          results.map(({ scores }) => scores[category]![key]!),
+          best,
+          value => `${(value * 100).toFixed(2)}%`,
+        ),
+      ),
   ])
   const milliseconds = (value: number): string => `${Math.round(value)} ms`
   tables.push([
     header('Warm time'),
-    row('median image', results.map(({ medianMs }) => medianMs), Math.min, milliseconds),
-    row('whole set', results.map(({ totalMs }) => totalMs), Math.min, milliseconds),
+    row(
+      'median image',
+      results.map(({ medianMs }) => medianMs),
+      Math.min,
+      milliseconds,
+    ),
+    row(
+      'whole set',
+      results.map(({ totalMs }) => totalMs),
+      Math.min,
+      milliseconds,
+    ),
   ])
-  return tables.filter(rows => rows.length > 1).map(markdownTable).join('\n\n')
+  return tables
+    .filter(rows => rows.length > 1)
+    .map(markdownTable)
+    .join('\n\n')
 }

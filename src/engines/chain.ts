@@ -6,7 +6,7 @@ import { isScreenScript, parseLanguages } from './languages.ts'
 import { weightedMean } from './lines.ts'
 import type { EngineName, ReadOptions } from './options.ts'
 import { describeError, type EngineFactories, type EngineStatus, Roster } from './roster.ts'
-import { type Attempt, doubt, mayBeTurned, merge, merit, toAttempt, withoutGuesses } from './verdict.ts'
+import { type Attempt, doubt, isSteep, mayBeTurned, merge, merit, toAttempt, withoutGuesses } from './verdict.ts'
 
 export type { EngineStatus }
 
@@ -41,7 +41,11 @@ export interface Chain {
 /** Up to this share of doubtful text, a read stands: the next engine would be slower, and seldom better. */
 const ACCEPTED_DOUBT = 0.3
 
-const forEngines = ({ language, psm, tessdataDir }: ReadOptions): EngineOptions => ({ languages: parseLanguages(language), psm, tessdataDir })
+const forEngines = ({ language, psm, tessdataDir }: ReadOptions): EngineOptions => ({
+  languages: parseLanguages(language),
+  psm,
+  tessdataDir,
+})
 
 /** Whether an engine may read a script that an earlier one could not. Vision finds the language by itself. */
 const addsScripts = (name: EngineName, { languages }: EngineOptions): boolean =>
@@ -57,7 +61,10 @@ function toReading(attempt: Attempt, firstEngine: EngineName): Reading {
     lines: claims.map(({ text, box, confidence, words }) => ({ text, box, confidence, words })),
     turn: turn < 0 ? turn + 360 : turn,
     confidence: scored.length > 0 ? weightedMean(scored, claim => claim.confidence!) : undefined,
-    notes: unread.length > 0 ? [`${what} could not be read; it may be unclear, or in a language that is not set up, which /ocr explains`] : [],
+    notes:
+      unread.length > 0
+        ? [`${what} could not be read; it may be unclear, or in a language that is not set up, which /ocr explains`]
+        : [],
   }
 }
 
@@ -73,13 +80,14 @@ export function createChain(factories: Partial<EngineFactories> = {}): Chain {
     earlier: Attempt | undefined,
     report: (best: Attempt) => void,
   ): Promise<void> {
-    const read = async (turned: Raster, turn: number): Promise<Attempt> => toAttempt(name, await roster.read(name, turned, options, signal), turn)
+    const read = async (turned: Raster, turn: number): Promise<Attempt> =>
+      toAttempt(name, await roster.read(name, turned, options, signal), turn)
     // The screen engine copes with skew, and must not wait for the search.
     const turn = earlier?.turn ?? (name === 'screen' ? 0 : (await import('./turns.ts')).findLevellingTurn(raster))
     const own = await read(await rotate(raster, turn), turn)
     const best = earlier ? merge(earlier, own) : own
     report(best)
-    if (doubt(best) <= ACCEPTED_DOUBT && !mayBeTurned(best)) return
+    if (doubt(best) <= ACCEPTED_DOUBT && !mayBeTurned(best) && !isSteep(best)) return
     // The first engine has tried the turns. A later one repeats that only for text that the first could not have read.
     if (earlier && !(mayBeTurned(best) && mayBeTurned(own) && (addsScripts(name, options) || merit(best) <= 3))) return
     const turned = await (await import('./turns.ts')).tryTurns(raster, own, read)
@@ -132,7 +140,8 @@ export function createChain(factories: Partial<EngineFactories> = {}): Chain {
       for (const name of options.engines) if ((await roster.check(name, forEngines(options), false)).state === 'ready') return
     },
 
-    status: (options, { selfTest = false } = {}) => Promise.all(options.engines.map(name => roster.check(name, forEngines(options), selfTest))),
+    status: (options, { selfTest = false } = {}) =>
+      Promise.all(options.engines.map(name => roster.check(name, forEngines(options), selfTest))),
     close: () => roster.close(),
   }
 }

@@ -13,7 +13,12 @@ export function coincide(a: Box, b: Box): boolean {
   return overlapY(a, b) > Math.min(a.height, b.height) / 2 && overlapX(a, b) > Math.min(a.width, b.width, a.height, b.height) / 2
 }
 
-export const grow = ({ x, y, width, height }: Box, by: number): Box => ({ x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by })
+export const grow = ({ x, y, width, height }: Box, by: number): Box => ({
+  x: x - by,
+  y: y - by,
+  width: width + 2 * by,
+  height: height + 2 * by,
+})
 
 export const transpose = ({ x, y, width, height }: Box): Box => ({ x: y, y: x, width: height, height: width })
 
@@ -78,10 +83,16 @@ export function indexBoxes(boxes: readonly Box[]): (area: Box) => number[] {
 }
 
 /** Group boxes that are linked, directly or through others. `reach` is where a box looks for candidates. */
-export function cluster<T>(items: readonly T[], boxOf: (item: T) => Box, reach: (box: Box) => Box, linked: (a: T, b: T) => boolean): T[][] {
+export function cluster<T>(
+  items: readonly T[],
+  boxOf: (item: T) => Box,
+  reach: (box: Box) => Box,
+  linked: (a: T, b: T) => boolean,
+): T[][] {
   const boxes = items.map(boxOf)
   const near = indexBoxes(boxes)
   const sets = new Sets()
-  for (const [i, box] of boxes.entries()) for (const j of near(reach(box))) if (i !== j && linked(items[i]!, items[j]!)) sets.join(i, j)
+  for (const [i, box] of boxes.entries())
+    for (const j of near(reach(box))) if (i !== j && linked(items[i]!, items[j]!)) sets.join(i, j)
   return sets.group(items)
 }

@@ -61,7 +61,9 @@ export function parseLanguages(text: string): Language[] {
   for (const name of text.split(/[\s+,;，、]+/).filter(Boolean)) {
     const language = fromCode(name.toLowerCase().replace(/^chi-/, 'chi_')) ?? fromTag(name)
     if (!language) {
-      throw new RangeError(`unknown language ${JSON.stringify(name)}; expected a tesseract code (chi_sim) or a BCP-47 tag (zh-Hans)`)
+      throw new RangeError(
+        `unknown language ${JSON.stringify(name)}; expected a tesseract code (chi_sim) or a BCP-47 tag (zh-Hans)`,
+      )
     }
     if (!languages.some(({ code }) => code === language.code)) languages.push(language)
   }

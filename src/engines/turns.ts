@@ -2,7 +2,7 @@ import { crop, rotate } from '../image/transform.ts'
 import type { Raster } from '../page.ts'
 import { quantile } from './geometry.ts'
 import { findDirections } from './ink/direction.ts'
-import { type Attempt, doubt, mayBeTurned, merit } from './verdict.ts'
+import { type Attempt, doubt, isSteep, mayBeTurned, merit } from './verdict.ts'
 
 /** Turns are tried on a part of the image no larger than this, so that a long one is not copied three times. */
 const SAMPLE_SIDE = 3000
@@ -12,7 +12,16 @@ function sampleOf(raster: Raster, upright?: Attempt): Raster {
   const boxes = upright ? [...upright.unread, ...upright.claims.map(claim => claim.box)] : []
   const start = (length: number, seen: number[]): number =>
     Math.max(0, Math.min(length - SAMPLE_SIDE, (seen.length > 0 ? quantile(seen, 0.5) : length / 2) - SAMPLE_SIDE / 2))
-  const [x, y] = [start(raster.width, boxes.map(box => box.x)), start(raster.height, boxes.map(box => box.y))]
+  const [x, y] = [
+    start(
+      raster.width,
+      boxes.map(box => box.x),
+    ),
+    start(
+      raster.height,
+      boxes.map(box => box.y),
+    ),
+  ]
   return crop(raster, { x, y, width: SAMPLE_SIDE, height: SAMPLE_SIDE })
 }
 
@@ -25,7 +34,11 @@ export function findLevellingTurn(raster: Raster): number {
 }
 
 /** Read the image turned each way that its shapes allow. Returns `first` unless another way is clearly better. */
-export async function tryTurns(raster: Raster, first: Attempt, read: (turned: Raster, turn: number) => Promise<Attempt>): Promise<Attempt> {
+export async function tryTurns(
+  raster: Raster,
+  first: Attempt,
+  read: (turned: Raster, turn: number) => Promise<Attempt>,
+): Promise<Attempt> {
   const sample = sampleOf(raster, first)
   const isWhole = sample.data.length === raster.data.length
   const { across, down } = findDirections(sample)
@@ -48,5 +61,5 @@ export async function tryTurns(raster: Raster, first: Attempt, read: (turned: Ra
   }
   if (!best || doubt(best) > doubt(first) || (!isWhole && doubt(best) > 0.5)) return first
   if (!isWhole) best = await read(await rotate(raster, best.turn), best.turn)
-  return merit(best) > merit(first) * (doubt(best) < doubt(first) / 2 ? 1 : 1.3) ? best : first
+  return merit(best) > merit(first) * (isSteep(first) || doubt(best) < doubt(first) / 2 ? 1 : 1.3) ? best : first
 }

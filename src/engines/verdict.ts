@@ -2,7 +2,7 @@
 
 import type { Box, Line } from '../page.ts'
 import type { Recognition } from './engine.ts'
-import { cluster, coincide, sum } from './geometry.ts'
+import { cluster, coincide, quantile, sum } from './geometry.ts'
 import { substance, weightedMean } from './lines.ts'
 import type { EngineName } from './options.ts'
 
@@ -63,6 +63,16 @@ export function mayBeTurned(attempt: Attempt): boolean {
   return shareUnreadOr(attempt, claim => claim.trust < ILLEGIBLE) > 0.4 || attempt.claims.every(({ text }) => substance(text) < 3)
 }
 
+/** Whether the lines slope by more than the screen engine follows, which is about four degrees. It may not notice its mistakes. */
+export function isSteep({ claims }: Attempt): boolean {
+  const slopes = claims.flatMap(({ engine, words = [] }) => {
+    if (engine !== 'screen' || words.length < 2) return []
+    const [first, last] = [words[0]!.box, words.at(-1)!.box]
+    return Math.abs(last.y - first.y) / Math.max(1, last.x + last.width / 2 - first.x - first.width / 2)
+  })
+  return quantile(slopes, 0.5) > 0.07
+}
+
 /** How much believable text an attempt holds. */
 export function merit({ claims }: Attempt): number {
   return sum(claims.map(({ text, trust }) => substance(text) * Math.max(0, trust - 0.4)))
@@ -70,12 +80,15 @@ export function merit({ claims }: Attempt): number {
 
 const trustOf = (claims: Claim[]): number => weightedMean(claims, claim => claim.trust)
 const textOf = (claims: Claim[]): string => claims.map(claim => claim.text).join('')
-const hasOtherScript = (claims: Claim[]): boolean => /(?![\p{Script=Latin}\p{Script=Han}\p{Script=Common}])\p{L}/u.test(textOf(claims))
+const hasOtherScript = (claims: Claim[]): boolean =>
+  /(?![\p{Script=Latin}\p{Script=Han}\p{Script=Common}])\p{L}/u.test(textOf(claims))
 /** What Cyrillic and Greek become in an engine that has only Latin. */
 const isLookalike = (claims: Claim[]): boolean => !/(?![ABCEHKMOPTXYabcehkmnoprtuxy])\p{L}/u.test(textOf(claims))
 
-/** Text in which every letter has an exact Cyrillic twin. */
-const HOMOGLYPHS = /^\P{L}*(?:[ABCEHKMOPTXaceopxy]\P{L}*)+$/u
+/** The share of a text's letters that have an exact Cyrillic twin. */
+function shareOfTwins(text: string): number {
+  return (text.match(/[ABCEHKMOPTXaceopxy]/g)?.length ?? 0) / (text.match(/\p{L}/gu)?.length ?? 1)
+}
 
 /** Improve `earlier` with a later engine's read of the same image, place by place. */
 export function merge(earlier: Attempt, later: Attempt): Attempt {
@@ -88,8 +101,17 @@ export function merge(earlier: Attempt, later: Attempt): Attempt {
   ] as { box: Box; old: Claim[]; fresh: Claim[]; unread: Box[] }[]
 
   const merged: Attempt = { claims: [], unread: [], turn: earlier.turn }
-  for (const place of cluster(all, ({ box }) => box, box => box, (a, b) => coincide(a.box, b.box))) {
-    const [old, fresh, unread] = [place.flatMap(each => each.old), place.flatMap(each => each.fresh), place.flatMap(each => each.unread)]
+  for (const place of cluster(
+    all,
+    ({ box }) => box,
+    box => box,
+    (a, b) => coincide(a.box, b.box),
+  )) {
+    const [old, fresh, unread] = [
+      place.flatMap(each => each.old),
+      place.flatMap(each => each.fresh),
+      place.flatMap(each => each.unread),
+    ]
     let isBetter: boolean
     if (fresh.length === 0) isBetter = false
     // An engine that lacks a script still answers it, so overruling "unread" takes that script, or near certainty.
@@ -114,7 +136,11 @@ export function withoutGuesses(attempt: Attempt): Attempt {
   function isGuess({ text, trust, box }: Claim): boolean {
     if (!hasText) return isSpeckled || trust < (substance(text) > 0 ? 0.8 : 0.95)
     if (trust < (isForeignPage ? 0.85 : GUESSED)) return true
-    return HOMOGLYPHS.test(text) && (isForeignPage || attempt.unread.some(other => coincide(other, { ...box, x: box.x - box.height * 2, width: box.width + box.height * 4 })))
+    const around = { ...box, x: box.x - box.height * 2, width: box.width + box.height * 4 }
+    const isBesideUnread = attempt.unread.some(other => coincide(other, around))
+    return isForeignPage && isBesideUnread
+      ? shareOfTwins(text) > 0.7
+      : (isForeignPage || isBesideUnread) && shareOfTwins(text) === 1
   }
   const guesses = new Set(attempt.claims.filter(isGuess))
   const claims = attempt.claims.filter(claim => !guesses.has(claim))

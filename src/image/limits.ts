@@ -21,12 +21,18 @@ export class ImageError extends Error {
 export function checkByteCount(count: number): void {
   if (count === 0) throw new ImageError('empty', 'the file is empty')
   if (count > MAX_IMAGE_BYTES) {
-    throw new ImageError('too-many-bytes', `the file is ${Math.ceil(count / 2 ** 20)} MiB; the limit is ${MAX_IMAGE_BYTES / 2 ** 20} MiB`)
+    throw new ImageError(
+      'too-many-bytes',
+      `the file is ${Math.ceil(count / 2 ** 20)} MiB; the limit is ${MAX_IMAGE_BYTES / 2 ** 20} MiB`,
+    )
   }
 }
 
 export function checkPixelCount(width: number, height: number): void {
   if (width * height > MAX_IMAGE_PIXELS) {
-    throw new ImageError('too-many-pixels', `the image is ${width}x${height} pixels; the limit is ${MAX_IMAGE_PIXELS / 1e6} megapixels`)
+    throw new ImageError(
+      'too-many-pixels',
+      `the image is ${width}x${height} pixels; the limit is ${MAX_IMAGE_PIXELS / 1e6} megapixels`,
+    )
   }
 }

@@ -44,12 +44,15 @@ describe.each(['screen,tesseract', 'tesseract'])('with the real %s', names => {
     expect([texts(mixed), mixed.notes]).toEqual([ENGLISH.slice(0, 2), UNREAD])
   })
 
-  test.skipIf(!findLanguageFolder('rus') && !process.env.REQUIRE_PROGRAMS)("reads Russian with a system tesseract's data", async () => {
-    for (const lines of [OTHER_SCRIPTS.Russian, [...ENGLISH, OTHER_SCRIPTS.Russian[0]]]) {
-      const reading = await chain.read(drawText(lines), using(engines, 'en,zh-Hans,ru'))
-      expect([texts(reading).sort(), reading.notes]).toEqual([lines.toSorted(), []])
-    }
-  })
+  test.skipIf(!findLanguageFolder('rus') && !process.env.REQUIRE_PROGRAMS)(
+    "reads Russian with a system tesseract's data",
+    async () => {
+      for (const lines of [OTHER_SCRIPTS.Russian, [...ENGLISH, OTHER_SCRIPTS.Russian[0]]]) {
+        const reading = await chain.read(drawText(lines), using(engines, 'en,zh-Hans,ru'))
+        expect([texts(reading).sort(), reading.notes]).toEqual([lines.toSorted(), []])
+      }
+    },
+  )
 
   test('a field of specks is blank', async () => {
     const raster = blank(500, 400)
@@ -66,7 +69,9 @@ describe.each(['screen,tesseract', 'tesseract'])('with the real %s', names => {
   })
 
   test('passes its self-test', async () => {
-    expect(await chain.status(using(engines), { selfTest: true })).toEqual(engines.map(name => ({ name, state: 'ready', problems: [] })))
+    expect(await chain.status(using(engines), { selfTest: true })).toEqual(
+      engines.map(name => ({ name, state: 'ready', problems: [] })),
+    )
   })
 })
 
@@ -86,7 +91,8 @@ describe('handing over', () => {
   const scripted = read => ({ read: vi.fn(read), prepare: async () => [], close: async () => {} })
   const answering = recognition => scripted(async () => recognition)
   const failing = error => scripted(() => Promise.reject(error))
-  const hanging = () => scripted((_raster, _options, signal) => new Promise((_, reject) => signal.addEventListener('abort', reject)))
+  const hanging = () =>
+    scripted((_raster, _options, signal) => new Promise((_, reject) => signal.addEventListener('abort', reject)))
   const good = () => answering({ lines: [line('Connection refused', 0.95)] })
 
   function chainOf(engines, language?) {
@@ -122,8 +128,12 @@ describe('handing over', () => {
   })
 
   test('each doubted line goes to the better read', async () => {
-    const screen = answering({ lines: [line('Fine as it is', 0.99), line('Cnnectlon refsd', 0.7, 1), line('Nearly right', 0.82, 2)] })
-    const tesseract = answering({ lines: [line('Flne as it is', 0.99), line('Connection refused', 0.9, 1), line('Narly rigt', 0.5, 2)] })
+    const screen = answering({
+      lines: [line('Fine as it is', 0.99), line('Cnnectlon refsd', 0.7, 1), line('Nearly right', 0.82, 2)],
+    })
+    const tesseract = answering({
+      lines: [line('Flne as it is', 0.99), line('Connection refused', 0.9, 1), line('Narly rigt', 0.5, 2)],
+    })
     expect(texts(await chainOf({ screen, tesseract }).read())).toEqual(['Fine as it is', 'Connection refused', 'Nearly right'])
   })
 
@@ -134,9 +144,16 @@ describe('handing over', () => {
   })
 
   test('unread text is filled in only by an engine that has its script', async () => {
-    const readBy = text => chainOf({ screen: answering({ lines: [], unread: [box(0)] }), vision: answering({ lines: [line(text, 1)] }) }).read()
+    const readBy = text =>
+      chainOf({ screen: answering({ lines: [], unread: [box(0)] }), vision: answering({ lines: [line(text, 1)] }) }).read()
     expect(await readBy('Coxpahntb')).toMatchObject({ lines: [], notes: UNREAD })
     expect(await readBy('Сохранить')).toMatchObject({ lines: [{ text: 'Сохранить' }], notes: [] })
+  })
+
+  test('amid unread words, one that only looks Latin is withdrawn, and a real one stays', async () => {
+    const unread = [0, 1].map(row => ({ ...box(row), x: 310 }))
+    const screen = answering({ lines: [line('cepsepy', 0.97), line('MySQL', 0.97, 1)], unread })
+    expect(await chainOf({ screen }).read()).toMatchObject({ lines: [{ text: 'MySQL' }], notes: UNREAD })
   })
 
   test('at the time limit a usable read stands, and with none it is a time-out', async () => {

@@ -2,7 +2,10 @@ import { createCanvas } from '@napi-rs/canvas'
 import { flatten } from '../../src/image/flatten.ts'
 
 /** Needs Debian's fonts-dejavu-core and fonts-noto-cjk, or fonts of those names. */
-export function drawText(lines, { size = 18, font = 'DejaVu Sans', ink = '#222', paper = '#fff', margin = 16, spacing = 1.6 } = {}) {
+export function drawText(
+  lines,
+  { size = 18, font = 'DejaVu Sans', ink = '#222', paper = '#fff', margin = 16, spacing = 1.6 } = {},
+) {
   const style = `${size}px "${font}", "Noto Sans CJK SC"`
   const ruler = createCanvas(1, 1).getContext('2d')
   ruler.font = style

@@ -19,7 +19,9 @@ test('a helper that reads stdin to the end finishes, with or without an image', 
 test('a helper that sleeps is killed, even if it ignores SIGTERM', async () => {
   const file = join(folder, 'pid')
   const controller = new AbortController()
-  const sleeper = node('process.on("SIGTERM", () => {}); fs.writeFileSync(process.argv[1], `${process.pid}`); setInterval(() => {}, 1e3)')
+  const sleeper = node(
+    'process.on("SIGTERM", () => {}); fs.writeFileSync(process.argv[1], `${process.pid}`); setInterval(() => {}, 1e3)',
+  )
   const running = runHelper(sleeper, [file], undefined, controller.signal)
   await vi.waitUntil(() => existsSync(file) && readFileSync(file, 'utf8'), 30_000)
   controller.abort(new Error('stop'))
@@ -39,12 +41,20 @@ test.each([
 test('whatever a helper prints gives well-formed lines, or an error that says so', () => {
   const or = right => fc.oneof({ arbitrary: right, weight: 12 }, { arbitrary: fc.jsonValue({ maxDepth: 1 }), weight: 1 })
   const number = or(fc.integer({ min: 0, max: 500 }))
-  const word = or(fc.record({ text: or(fc.string()), confidence: number, box: or(fc.record({ x: number, y: number, width: number, height: number })) }))
+  const word = or(
+    fc.record({
+      text: or(fc.string()),
+      confidence: number,
+      box: or(fc.record({ x: number, y: number, width: number, height: number })),
+    }),
+  )
   const list = item => or(fc.array(item, { maxLength: 2 }))
   const size = { width: 10, height: 10 }
   const isSound = parse => reply => {
     try {
-      return parse(reply, size).flat().every(({ text, box }) => typeof text === 'string' && Object.values(box).every(value => typeof value === 'number'))
+      return parse(reply, size)
+        .flat()
+        .every(({ text, box }) => typeof text === 'string' && Object.values(box).every(value => typeof value === 'number'))
     } catch (error) {
       return error.message.startsWith('the helper printed')
     }

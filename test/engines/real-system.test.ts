@@ -31,6 +31,10 @@ describe.skipIf(!name)("this system's own OCR", () => {
   })
 
   test.runIf(name === 'vision')('reads Chinese', async () => {
-    expect(texts(await read('awkward/mixed.png', 'eng+chi_sim')).join('').replaceAll(' ', '')).toBe('无法连接Redis服务请稍后再试')
+    expect(
+      texts(await read('awkward/mixed.png', 'eng+chi_sim'))
+        .join('')
+        .replaceAll(' ', ''),
+    ).toBe('无法连接Redis服务请稍后再试')
   })
 })

@@ -16,7 +16,9 @@ copyFileSync('tessdata/eng.traineddata', join(tessdataDir, 'eng_mine.traineddata
 writeFileSync(join(tessdataDir, 'chi_tra_broken.traineddata'), 'not a model')
 
 test('Chinese keeps exactly the spaces around a Latin word', async () => {
-  expect(texts(await engine.read(drawText(['连接 MySQL 失败请重试']), inLanguage('eng+chi_sim'), NEVER))).toEqual(['连接 MySQL 失败请重试'])
+  expect(texts(await engine.read(drawText(['连接 MySQL 失败请重试']), inLanguage('eng+chi_sim'), NEVER))).toEqual([
+    '连接 MySQL 失败请重试',
+  ])
 })
 
 test('word boxes are in the pixels of the image', async () => {
@@ -46,7 +48,9 @@ test('takes a language from tessdataDir', async () => {
 })
 
 test('says how to add a missing language, and reads with the rest', async () => {
-  expect(await engine.prepare(inLanguage('eng+kor_absent'))).toEqual([expect.stringMatching(/kor_absent\.traineddata.*tessdataDir/)])
+  expect(await engine.prepare(inLanguage('eng+kor_absent'))).toEqual([
+    expect.stringMatching(/kor_absent\.traineddata.*tessdataDir/),
+  ])
   expect(texts(await engine.read(hello, inLanguage('kor_absent+eng'), NEVER))).toEqual(['Hello from the other side'])
   await expect(engine.read(hello, inLanguage('kor_absent'), NEVER)).rejects.toMatchObject({ name: 'EngineUnavailable' })
 })
@@ -54,7 +58,9 @@ test('says how to add a missing language, and reads with the rest', async () => 
 test('names a corrupt language file, and reads with the rest', async () => {
   const options = { ...inLanguage('eng+chi_tra_broken'), tessdataDir }
   expect(await engine.prepare(options)).toEqual([expect.stringContaining('chi_tra_broken.traineddata')])
-  expect(texts(await engine.read(drawText(['Hello from the other side', '無法連線到伺服器']), options, NEVER))).toEqual(['Hello from the other side'])
+  expect(texts(await engine.read(drawText(['Hello from the other side', '無法連線到伺服器']), options, NEVER))).toEqual([
+    'Hello from the other side',
+  ])
 })
 
 test('after ten reads are aborted, the next works and no thread is left', async () => {

@@ -18,7 +18,9 @@ test('bands lose no line and repeat none, though they disagree on boxes and garb
       const shift = bands++ % 2 ? jitter : 0
       return tops.flatMap((top, i) => {
         const [from, to] = [Math.max(0, top - start), Math.min(band.height, top + lineHeight - start)]
-        return to > from ? { text: to - from === lineHeight ? `${i}` : 'cut', box: { x: 0, y: from + shift, width: 200, height: to - from } } : []
+        return to > from
+          ? { text: to - from === lineHeight ? `${i}` : 'cut', box: { x: 0, y: from + shift, width: 200, height: to - from } }
+          : []
       })
     })
     expect(lines.sort((a, b) => a.box.y - b.box.y).map(line => line.text)).toEqual(tops.map((_, i) => `${i}`))

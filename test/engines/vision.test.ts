@@ -10,7 +10,11 @@ let scenes = 0
 function visionSeeing(scene) {
   const path = join(folder, `${scenes++}.json`)
   writeFileSync(path, JSON.stringify({ languages: ['en-US', 'fr-FR', 'zh-Hans', 'zh-Hant', 'ko-KR', 'ru-RU'], ...scene }))
-  const requests = () => readFileSync(`${path}.log`, 'utf8').trim().split('\n').map(line => JSON.parse(line))
+  const requests = () =>
+    readFileSync(`${path}.log`, 'utf8')
+      .trim()
+      .split('\n')
+      .map(line => JSON.parse(line))
   return { engine: createVisionEngine([process.execPath, 'test/engines/stand-ins/osascript.mjs', path]), requests }
 }
 
@@ -21,7 +25,10 @@ test('gives lines with confidence, and boxes in pixels from the top left', async
   const { engine, requests } = visionSeeing({ observations: [seen('连接失败，请重试'), seen('print（x）；', 64)] })
   const { lines } = await engine.read(blank(300, 100), inLanguage('eng+chi_sim'), NEVER)
   expect(texts({ lines })).toEqual(['连接失败，请重试', 'print(x);'])
-  expect(lines[0]).toMatchObject({ confidence: 0.5, box: { x: expect.closeTo(20), y: expect.closeTo(10), height: expect.closeTo(20) } })
+  expect(lines[0]).toMatchObject({
+    confidence: 0.5,
+    box: { x: expect.closeTo(20), y: expect.closeTo(10), height: expect.closeTo(20) },
+  })
   expect(requests()).toMatchObject([
     { recognitionLevel: 0, minimumTextHeight: 0, usesLanguageCorrection: false, automaticallyDetectsLanguage: true },
   ])
@@ -62,12 +69,20 @@ test('a failed request is an error, not a blank image', async () => {
 
 test('Russian read as Latin is unread, whatever its score', async () => {
   const rubbish = ['He ygaJIOCb nOAKJ1K)4VITbCA K cepBepy', 'npoBepbTe HaCTpOVIKVI CeTVI']
-  const { engine } = visionSeeing({ macOS: 12, observations: rubbish.map((text, i) => ({ ...seen(text, 30 + i * 30), confidence: 1 })) })
+  const { engine } = visionSeeing({
+    macOS: 12,
+    observations: rubbish.map((text, i) => ({ ...seen(text, 30 + i * 30), confidence: 1 })),
+  })
   expect(await engine.read(blank(300, 100), inLanguage('eng'), NEVER)).toMatchObject({ lines: [], unread: [{}, {}] })
 })
 
 test('code is not taken for rubbish', async () => {
-  const code = ['const el = document.getElementById(userID)', 'new XMLHttpRequest()', 'iOS macOS toJSON', 'a89e4e0 0x7FFE3A utf8Decode']
+  const code = [
+    'const el = document.getElementById(userID)',
+    'new XMLHttpRequest()',
+    'iOS macOS toJSON',
+    'a89e4e0 0x7FFE3A utf8Decode',
+  ]
   const { engine } = visionSeeing({ observations: code.map((text, i) => seen(text, 30 + i * 30)) })
   expect(texts(await engine.read(blank(300, 200), inLanguage('eng'), NEVER))).toEqual(code)
 })

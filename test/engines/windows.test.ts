@@ -28,7 +28,10 @@ test('the script is ASCII, which is all that PowerShell 5.1 reads the same every
 
 test('boxes of tilted text are turned back onto the image', () => {
   const reply = [{ angle: 90, lines: [{ words: [{ text: 'a', box: { x: 80, y: 45, width: 10, height: 10 } }] }] }]
-  expect(parseWindowsReadings(reply, { width: 100, height: 100 })[0][0].box).toMatchObject({ x: expect.closeTo(45), y: expect.closeTo(80) })
+  expect(parseWindowsReadings(reply, { width: 100, height: 100 })[0][0].box).toMatchObject({
+    x: expect.closeTo(45),
+    y: expect.closeTo(80),
+  })
 })
 
 describe.skipIf(lacks('pwsh'))('the real script', () => {
@@ -44,7 +47,11 @@ describe.skipIf(lacks('pwsh'))('the real script', () => {
   })
 
   test('takes each line from the language that read it best, and shrinks an image that is too wide', async () => {
-    const packs = { 'en-US': pack('Connection failed', 'MySQL'), 'zh-Hans-CN': pack('Connect10n failed', '连 接 MySQL 失 败'), 'ru': pack() }
+    const packs = {
+      'en-US': pack('Connection failed', 'MySQL'),
+      'zh-Hans-CN': pack('Connect10n failed', '连 接 MySQL 失 败'),
+      ru: pack(),
+    }
     const read = await windowsSeeing({ packs }).read(blank(5104, 200), inLanguage('en,zh,ru'), NEVER)
     expect(texts(read)).toEqual(['Connection failed', '连接 MySQL 失败'])
     expect(read.lines[1].box.y).toBe(60)

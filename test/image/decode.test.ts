@@ -7,34 +7,62 @@ import { MAX_IMAGE_BYTES } from '../../src/image/limits.ts'
 import { crop, rotate } from '../../src/image/transform.ts'
 
 const awkward = name => readFileSync(`bench/corpus/awkward/${name}`)
-const rgba = (pixels, width) => sharp(Uint8Array.from(pixels.flat()), { raw: { width, height: pixels.length / width, channels: 4 } })
+const rgba = (pixels, width) =>
+  sharp(Uint8Array.from(pixels.flat()), { raw: { width, height: pixels.length / width, channels: 4 } })
 const flat = (width, height, background) => sharp({ create: { width, height, channels: 3, background } })
 
 function bmp({ width = 2, height, bits, masks = [], palette = [], pixels }) {
   const headerSize = masks.length === 4 ? 124 : 40
   const header = Buffer.alloc(14 + Math.max(headerSize, 40 + masks.length * 4))
   header.write('BM')
-  const fields = [header.length + palette.length, headerSize, width, height, 1 | (bits << 16), masks.length ? 3 : 0, 0, 0, 0, palette.length / 4, 0]
+  const fields = [
+    header.length + palette.length,
+    headerSize,
+    width,
+    height,
+    1 | (bits << 16),
+    masks.length ? 3 : 0,
+    0,
+    0,
+    0,
+    palette.length / 4,
+    0,
+  ]
   for (const [i, value] of [...fields, ...masks].entries()) header.writeInt32LE(value | 0, 10 + i * 4)
   return Buffer.concat([header, Buffer.from(palette), Buffer.from(pixels)])
 }
 
 describe('BMP', () => {
   const RED_BLUE_OVER_BLUE_RED = [255, 0, 0, 0, 0, 255, 0, 0, 255, 255, 0, 0]
-  const [red, blue] = [[0, 0, 255], [255, 0, 0]]
+  const [red, blue] = [
+    [0, 0, 255],
+    [255, 0, 0],
+  ]
   const masks = [0xff0000, 0xff00, 0xff]
-  test.each(Object.entries({
-    '24 bits, from the bottom': { height: 2, bits: 24, pixels: [blue, red, 0, 0, red, blue, 0, 0].flat() },
-    '32 bits with unused alpha, from the top': { height: -2, bits: 32, pixels: [red, 0, blue, 0, blue, 0, red, 0].flat() },
-    "the clipboard's bit fields": { height: -2, bits: 32, masks, pixels: [red, 0, blue, 0, blue, 0, red, 0].flat() },
-    'version 5': { height: -2, bits: 32, masks: [...masks, 0xff000000], pixels: [red, 255, blue, 255, blue, 255, red, 255].flat() },
-    'a palette': { height: -2, bits: 8, palette: [red, 0, blue, 0].flat(), pixels: [0, 1, 0, 0, 1, 0, 0, 0] },
-  }))('%s', async (_, form) => expect([...(await decode(bmp(form))).data]).toEqual(RED_BLUE_OVER_BLUE_RED))
+  test.each(
+    Object.entries({
+      '24 bits, from the bottom': { height: 2, bits: 24, pixels: [blue, red, 0, 0, red, blue, 0, 0].flat() },
+      '32 bits with unused alpha, from the top': { height: -2, bits: 32, pixels: [red, 0, blue, 0, blue, 0, red, 0].flat() },
+      "the clipboard's bit fields": { height: -2, bits: 32, masks, pixels: [red, 0, blue, 0, blue, 0, red, 0].flat() },
+      'version 5': {
+        height: -2,
+        bits: 32,
+        masks: [...masks, 0xff000000],
+        pixels: [red, 255, blue, 255, blue, 255, red, 255].flat(),
+      },
+      'a palette': { height: -2, bits: 8, palette: [red, 0, blue, 0].flat(), pixels: [0, 1, 0, 0, 1, 0, 0, 0] },
+    }),
+  )('%s', async (_, form) => expect([...(await decode(bmp(form))).data]).toEqual(RED_BLUE_OVER_BLUE_RED))
 })
 
 describe('transparency', () => {
-  const [clear, white, black] = [[0, 0, 0, 0], [255, 255, 255, 255], [0, 0, 0, 255]]
-  const greys = async pixels => (await decode(await rgba(pixels, pixels.length).png().toBuffer())).data.filter((_, i) => i % 3 === 0)
+  const [clear, white, black] = [
+    [0, 0, 0, 0],
+    [255, 255, 255, 255],
+    [0, 0, 0, 255],
+  ]
+  const greys = async pixels =>
+    (await decode(await rgba(pixels, pixels.length).png().toBuffer())).data.filter((_, i) => i % 3 === 0)
 
   test('goes black behind light ink, and white behind dark ink', async () => {
     expect([...(await greys([clear, white, clear]))]).toEqual([0, 255, 0])
@@ -69,7 +97,12 @@ function withBrokenChecksum(png) {
 test.each([
   ['no bytes', () => Buffer.alloc(0), 'empty', /empty/],
   ['four ASCII bytes', () => Buffer.from('abcd'), 'unsupported-format', /not an image/],
-  ['text that starts like a BMP', () => Buffer.from('BMW service notes for the month of March'), 'unsupported-format', /not an image/],
+  [
+    'text that starts like a BMP',
+    () => Buffer.from('BMW service notes for the month of March'),
+    'unsupported-format',
+    /not an image/,
+  ],
   ['HEIC', () => Buffer.from('\0\0\0\x18ftypheic\0\0\0\0mif1heic'), 'unsupported-format', /^HEIC/],
   ['SVG', () => Buffer.from('<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg"/>'), 'unsupported-format', /^SVG/],
   ['a broken checksum', () => withBrokenChecksum(awkward('link.png')), 'damaged', /PNG file is damaged/],
@@ -98,7 +131,11 @@ describe('transforms', () => {
 
   test('downscale keeps the shape, and stays within every bound', async () => {
     const retina = await flat(3024, 1964, 'white').png().toBuffer()
-    expect(await downscale(retina, { maxSide: 2000, maxBytes: 1e6 })).toMatchObject({ width: 2000, height: 1298, mediaType: 'image/png' })
+    expect(await downscale(retina, { maxSide: 2000, maxBytes: 1e6 })).toMatchObject({
+      width: 2000,
+      height: 1298,
+      mediaType: 'image/png',
+    })
     const small = await downscale(awkward('shapes.jpg'), { maxSide: 2000, maxBytes: 8000 })
     expect(small.bytes.length).toBeLessThanOrEqual(8000)
     expect(await sharp(small.bytes).metadata()).toMatchObject({ format: 'jpeg', width: small.width })

@@ -61,7 +61,8 @@ export function findEdges({ data, width, height }: Raster): EdgeMap {
   const thresholds = strongest.map((own, cell) => {
     if (own === 0) return 255
     let nearby = own
-    for (const row of [cell - columns, cell, cell + columns]) nearby = Math.max(nearby, strongest[row - 1]!, strongest[row]!, strongest[row + 1]!)
+    for (const row of [cell - columns, cell, cell + columns])
+      nearby = Math.max(nearby, strongest[row - 1]!, strongest[row]!, strongest[row + 1]!)
     return Math.min(255, Math.max(floor, nearby * SHARE_OF_STRONGEST))
   })
   for (let y = 0, i = 0; y < height; y++) {

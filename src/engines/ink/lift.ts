@@ -22,13 +22,19 @@ function rimOf({ width }: Raster, box: Box): number[] {
 function paint(raster: Raster, ink: Ink, around: Box, parts: Box[]): number {
   const { data, width } = raster
   const rim = rimOf(raster, around)
-  const [red, green, blue] = [0, 1, 2].map(channel => quantile(rim.map(at => data[at + channel]!), 0.5)) as [number, number, number]
+  const [red, green, blue] = [0, 1, 2].map(channel =>
+    quantile(
+      rim.map(at => data[at + channel]!),
+      0.5,
+    ),
+  ) as [number, number, number]
   // Weighted towards brightness, which JPEG keeps at full resolution.
   const distance = (at: number): number =>
     Math.sqrt(0.3 * (data[at]! - red) ** 2 + 0.55 * (data[at + 1]! - green) ** 2 + 0.15 * (data[at + 2]! - blue) ** 2)
   function eachPixel(visit: (x: number, y: number, contrast: number) => void): void {
     for (const part of parts) {
-      for (let y = part.y; y < bottom(part); y++) for (let x = part.x; x < right(part); x++) visit(x, y, distance((y * width + x) * 3))
+      for (let y = part.y; y < bottom(part); y++)
+        for (let x = part.x; x < right(part); x++) visit(x, y, distance((y * width + x) * 3))
     }
   }
 
@@ -61,7 +67,12 @@ export function liftRow(raster: Raster, { box, marks, size }: Row): Ink {
     end = Math.max(end, right(mark))
   }
   for (const word of words) {
-    const clarity = paint(raster, ink, clip(raster, grow(enclose(word), fringe + 1)), word.map(mark => clip(raster, grow(mark, fringe))))
+    const clarity = paint(
+      raster,
+      ink,
+      clip(raster, grow(enclose(word), fringe + 1)),
+      word.map(mark => clip(raster, grow(mark, fringe))),
+    )
     ink.clarity += (clarity * word.length) / marks.length
   }
   return ink

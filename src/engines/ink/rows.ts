@@ -10,7 +10,10 @@ export interface Row {
 }
 
 function toRow(marks: Box[]): Row {
-  const tallest = quantile(marks.map(mark => mark.height), 1)
+  const tallest = quantile(
+    marks.map(mark => mark.height),
+    1,
+  )
   const heights = marks.map(mark => mark.height).filter(height => height > tallest / 3)
   return { box: enclose(marks), marks: marks.sort((a, b) => a.x - b.x), size: quantile(heights, 0.8) }
 }
@@ -19,10 +22,15 @@ const sideways = (box: Box, by: number): Box => ({ ...box, x: box.x - by, width:
 
 /** Join neighbours of like height, with gaps of up to `gap` times that height. */
 export function chainMarks(marks: readonly Box[], gap: number): Row[] {
-  return cluster(marks, mark => mark, mark => sideways(mark, mark.height * gap), (a, b) => {
-    const [low, high] = [Math.min(a.height, b.height), Math.max(a.height, b.height)]
-    return high < low * 2.2 && overlapY(a, b) > Math.max(low * 0.6, high * 0.4)
-  }).map(toRow)
+  return cluster(
+    marks,
+    mark => mark,
+    mark => sideways(mark, mark.height * gap),
+    (a, b) => {
+      const [low, high] = [Math.min(a.height, b.height), Math.max(a.height, b.height)]
+      return high < low * 2.2 && overlapY(a, b) > Math.max(low * 0.6, high * 0.4)
+    },
+  ).map(toRow)
 }
 
 /** Give dots, accents, commas, underscores and the loose strokes of Chinese characters to the row that they belong to. */
@@ -53,13 +61,23 @@ function adoptSmallRows(rows: Row[]): Row[] {
 
 /** Rows in which small marks had left a gap. */
 function joinRows(rows: Row[]): Row[] {
-  return cluster(rows, row => row.box, box => sideways(box, box.height * 1.3), (a, b) => {
-    const [left, next] = a.box.x < b.box.x ? [a, b] : [b, a]
-    // Only the facing ends are compared, because the boxes of skewed rows overlap.
-    const [end, start] = [enclose(left.marks.filter(mark => overlapX(mark, next.marks[0]!) > -left.size * 4)), enclose(next.marks.slice(0, 4))]
-    const [low, high] = [Math.min(a.size, b.size), Math.max(a.size, b.size)]
-    return high < low * 2 && -overlapX(a.box, b.box) < high * 1.5 && overlapY(end, start) > Math.min(end.height, start.height) * 0.7
-  }).map(group => toRow(group.flatMap(row => row.marks)))
+  return cluster(
+    rows,
+    row => row.box,
+    box => sideways(box, box.height * 1.3),
+    (a, b) => {
+      const [left, next] = a.box.x < b.box.x ? [a, b] : [b, a]
+      // Only the facing ends are compared, because the boxes of skewed rows overlap.
+      const [end, start] = [
+        enclose(left.marks.filter(mark => overlapX(mark, next.marks[0]!) > -left.size * 4)),
+        enclose(next.marks.slice(0, 4)),
+      ]
+      const [low, high] = [Math.min(a.size, b.size), Math.max(a.size, b.size)]
+      return (
+        high < low * 2 && -overlapX(a.box, b.box) < high * 1.5 && overlapY(end, start) > Math.min(end.height, start.height) * 0.7
+      )
+    },
+  ).map(group => toRow(group.flatMap(row => row.marks)))
 }
 
 export function findRows(marks: readonly Box[]): Row[] {

@@ -57,7 +57,11 @@ export function createSystemEngine(connect: (signal?: AbortSignal) => Promise<Sy
       const raster = scale < 1 ? await resize(whole, room, whole.height * scale) : whole
       const lines = await readInBands(raster, Math.min(room, Math.max(BAND_HEIGHT, raster.width)), async band => {
         const padded = await pad(band, MARGIN)
-        const found = await system.read({ png: await encodePng(padded), width: padded.width, height: padded.height }, languages, signal)
+        const found = await system.read(
+          { png: await encodePng(padded), width: padded.width, height: padded.height },
+          languages,
+          signal,
+        )
         return found.filter(line => line.text.trim()).map(line => placeLine(line, 1, { x: -MARGIN, y: -MARGIN }))
       })
       return vet(lines.map(line => placeLine(line, 1 / scale, { x: 0, y: 0 })))

@@ -8,7 +8,8 @@ function expect<T>(value: unknown, isRight: boolean, wanted: string): T {
 }
 
 export const asList = (value: unknown): unknown[] => expect(value, Array.isArray(value), 'a list')
-export const asRecord = (value: unknown): Record<string, unknown> => expect(value, typeof value === 'object' && value !== null, 'an object')
+export const asRecord = (value: unknown): Record<string, unknown> =>
+  expect(value, typeof value === 'object' && value !== null, 'an object')
 export const asText = (value: unknown): string => expect(value, typeof value === 'string', 'text')
 export const asNumber = (value: unknown): number => expect(value, Number.isFinite(value), 'a number')
 

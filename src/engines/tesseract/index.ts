@@ -3,6 +3,10 @@ import { findLanguageFolder, howToAdd } from './data.ts'
 import { type Model, readPage } from './page.ts'
 import type { Recogniser } from './recogniser.ts'
 
+interface LazyModel extends Model {
+  load(): Promise<Recogniser>
+}
+
 /** A thread's WebAssembly memory only grows, so it is replaced after about this many bytes of images. */
 const BYTES_PER_THREAD = 400e6
 
@@ -11,16 +15,17 @@ export function createTesseractEngine(): Engine {
   /** Files that would not load, and why. They are tried again only by `prepare`. */
   const broken = new Map<string, string>()
   let bytesRead = 0
+  let closed: Promise<unknown> | undefined
 
   async function close(): Promise<void> {
-    const closing = [...threads.values()]
+    closed = Promise.allSettled([closed, ...[...threads.values()].map(async thread => (await thread).close())]).then(() => {})
     threads.clear()
     bytesRead = 0
-    await Promise.allSettled(closing.map(async thread => (await thread).close()))
+    await closed
   }
 
   /** The languages that have data, English first. None is loaded until it is asked to read. */
-  function findModels({ languages, tessdataDir }: EngineOptions): { models: (Model & { load(): Promise<unknown> })[]; missing: string[] } {
+  function findModels({ languages, tessdataDir }: EngineOptions, signal?: AbortSignal): { models: LazyModel[]; missing: string[] } {
     const hasEnglish = languages.some(({ code }) => code === 'eng')
     const missing: string[] = []
     const models = languages.toSorted((a, b) => Number(b.code === 'eng') - Number(a.code === 'eng')).flatMap(language => {
@@ -35,13 +40,15 @@ export function createTesseractEngine(): Engine {
       function load(): Promise<Recogniser> {
         if (broken.has(key)) return Promise.reject(new EngineUnavailable(broken.get(key)))
         if (!threads.has(key)) threads.set(key, import('./recogniser.ts').then(module => module.startRecogniser(codes, folder!)))
-        return threads.get(key)!.catch((error: Error) => {
-          threads.delete(key)
+        const thread = threads.get(key)!
+        return thread.catch((error: Error) => {
+          if (threads.get(key) === thread) threads.delete(key)
           if (error instanceof EngineUnavailable) broken.set(key, error.message)
           throw error
         })
       }
       const recognise: Model['recognise'] = async (image, psm) => {
+        signal?.throwIfAborted()
         bytesRead += image.length
         return (await load()).recognise(image, psm)
       }
@@ -62,13 +69,15 @@ export function createTesseractEngine(): Engine {
       return problems
     },
     async read(raster, options, signal) {
-      const stop = (): void => void close()
+      signal.throwIfAborted()
+      let stop!: () => void
+      const aborted = new Promise<never>((_, reject) => (stop = () => reject(signal.reason)))
       signal.addEventListener('abort', stop)
       try {
-        return await readPage(raster, findModels(options).models, options.psm, signal)
+        return await Promise.race([aborted, readPage(raster, findModels(options, signal).models, options.psm, signal)])
       } catch (error) {
-        // A trap in WebAssembly leaves its memory in an unknown state.
-        await close()
+        // After an abort the threads are still busy, and a trap in WebAssembly leaves their memory in an unknown state.
+        void close()
         throw error
       } finally {
         signal.removeEventListener('abort', stop)

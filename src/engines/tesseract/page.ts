@@ -66,10 +66,13 @@ async function readRows(raster: Raster, rows: ClearRow[], [first, ...others]: Mo
       for (const candidate of some) await retry(candidate, model, liftRow(raster, candidate.row), TEXT_SIZE)
     }
     // English never passes for Chinese, but it does for a language with letters like its own.
-    const likely = doubtful(model.language.script.startsWith('Han') ? 0.6 : 0.95).filter(({ row }) => row.box.width > row.size * 0.7)
+    const likely = doubtful(model.language.script.startsWith('Han') ? 0.6 : 0.95).filter(
+      ({ row }) => row.box.width > row.size * 0.7,
+    )
     try {
       await retryAll(likely)
-      if (candidates.some(candidate => candidate.model === model)) await retryAll(doubtful(0.9).filter(other => !likely.includes(other)))
+      if (candidates.some(candidate => candidate.model === model))
+        await retryAll(doubtful(0.9).filter(other => !likely.includes(other)))
     } catch (error) {
       if (!(error instanceof EngineUnavailable)) throw error
     }
@@ -78,7 +81,12 @@ async function readRows(raster: Raster, rows: ClearRow[], [first, ...others]: Mo
   for (const candidate of doubtful(0.85).filter(({ lines, clarity }) => clarity > 0.8 || confidenceOf(lines) > 0.4)) {
     const { row, model, clarity } = candidate
     // On an uneven ground, parts of characters may not have been found as marks.
-    await retry(candidate, model, clarity < 0.9 ? liftRegion(raster, grow(row.box, row.size / 8)) : liftRow(raster, row), SECOND_TEXT_SIZE)
+    await retry(
+      candidate,
+      model,
+      clarity < 0.9 ? liftRegion(raster, grow(row.box, row.size / 8)) : liftRow(raster, row),
+      SECOND_TEXT_SIZE,
+    )
   }
   return candidates
 }
@@ -88,7 +96,9 @@ async function readByRows(raster: Raster, found: Row[], models: Model[], signal:
   const promise = ({ row, clarity }: ClearRow): number => Number(looksLikeText(row)) + Number(isSurelyText(row)) + clarity
   const rows = found
     .map(row => ({ row, clarity: liftRow(raster, row).clarity }))
-    .filter(({ row, clarity }) => (isOneLine(row) ? clarity >= (looksLikeText(row) ? 0.5 : 0.8) : looksLikeText(row) && clarity >= 0.85))
+    .filter(({ row, clarity }) =>
+      isOneLine(row) ? clarity >= (looksLikeText(row) ? 0.5 : 0.8) : looksLikeText(row) && clarity >= 0.85,
+    )
   const ranked = rows.toSorted((a, b) => promise(b) - promise(a))
   // Spread over the clear rows, because only a part of the page may be legible.
   const stride = Math.max(1, Math.floor(rows.filter(each => promise(each) > 2.9).length / SAMPLE_ROWS))
@@ -107,7 +117,14 @@ async function readByRows(raster: Raster, found: Row[], models: Model[], signal:
 
 /** With any mode but the automatic one, the user has asked for tesseract's own segmentation. */
 async function readWithMode(raster: Raster, rows: Row[], models: Model[], psm: number, signal: AbortSignal): Promise<Line[]> {
-  const scale = Math.min(3, TEXT_SIZE / quantile(rows.flatMap(row => row.marks.map(() => row.size)), 0.5))
+  const scale = Math.min(
+    3,
+    TEXT_SIZE /
+      quantile(
+        rows.flatMap(row => row.marks.map(() => row.size)),
+        0.5,
+      ),
+  )
   const bandHeight = Math.ceil(Math.max(800 / scale, Math.min(8000 / scale, BAND_PIXELS / scale ** 2 / raster.width)))
   const lines = await readInBands(raster, bandHeight, async band => {
     const ink = liftRegion(band, { x: 0, y: 0, width: band.width, height: band.height })

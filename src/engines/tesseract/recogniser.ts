@@ -25,7 +25,11 @@ function toLine(line: Tesseract.Line): Line {
     const word = { text: text.trim(), box: toBox(bbox), confidence: confidence / 100 }
     const last = words.at(-1)
     if (last && rest.startsWith(text) && !bothChinese(last.text, text)) {
-      Object.assign(last, { text: last.text + word.text, box: enclose([last.box, word.box]), confidence: Math.min(last.confidence!, word.confidence) })
+      Object.assign(last, {
+        text: last.text + word.text,
+        box: enclose([last.box, word.box]),
+        confidence: Math.min(last.confidence!, word.confidence),
+      })
     } else words.push(word)
     rest = rest.trimStart().slice(text.length)
   }
@@ -79,8 +83,13 @@ export async function startRecogniser(codes: string[], folder: string): Promise<
     close,
     async recognise(image, psm) {
       const settings = { ...SETTINGS, tessedit_pageseg_mode: String(psm) }
-      const { data } = await run(() => worker.recognize(image, settings as Partial<Tesseract.RecognizeOptions>, { text: false, blocks: true }))
-      return (data.blocks ?? []).flatMap(block => block.paragraphs).flatMap(({ lines }) => lines.map(toLine)).filter(line => line.text)
+      const { data } = await run(() =>
+        worker.recognize(image, settings as Partial<Tesseract.RecognizeOptions>, { text: false, blocks: true }),
+      )
+      return (data.blocks ?? [])
+        .flatMap(block => block.paragraphs)
+        .flatMap(({ lines }) => lines.map(toLine))
+        .filter(line => line.text)
     },
   }
 }

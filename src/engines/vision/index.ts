@@ -12,23 +12,29 @@ const OSASCRIPT: Command = ['/usr/bin/osascript', '-l', 'JavaScript']
 function orderLanguages(languages: readonly Language[], supported: string[]): string[] {
   const rank = (language: Language): number => (language.script === 'Latn' ? 2 : isScreenScript(language) ? 1 : 0)
   const tags = languages.toSorted((a, b) => rank(a) - rank(b)).flatMap(language => matchTag(language, supported) ?? [])
-  return [...new Set(tags[0]?.startsWith('zh') ? tags.filter(tag => /^(zh|en)\b/.test(tag)) : tags.filter(tag => !tag.startsWith('zh')))]
+  return [
+    ...new Set(tags[0]?.startsWith('zh') ? tags.filter(tag => /^(zh|en)\b/.test(tag)) : tags.filter(tag => !tag.startsWith('zh'))),
+  ]
 }
 
 export function parseVisionLines(reply: unknown, { width, height }: Pick<Picture, 'width' | 'height'>): Line[] {
-  return asList(reply).map(asRecord).map(line => {
-    const text = asText(line.text)
-    const box = asBox(line.box)
-    return {
-      // The Chinese model gives code full-width punctuation.
-      text: /[\u3040-\u9fff]/.test(text) ? text : text.replace(/[\uff01-\uff5e]/g, wide => wide.normalize('NFKC')),
-      box: { x: box.x * width, y: (1 - box.y - box.height) * height, width: box.width * width, height: box.height * height },
-      confidence: asNumber(line.confidence),
-    }
-  })
+  return asList(reply)
+    .map(asRecord)
+    .map(line => {
+      const text = asText(line.text)
+      const box = asBox(line.box)
+      return {
+        // The Chinese model gives code full-width punctuation.
+        text: /[\u3040-\u9fff]/.test(text) ? text : text.replace(/[\uff01-\uff5e]/g, wide => wide.normalize('NFKC')),
+        box: { x: box.x * width, y: (1 - box.y - box.height) * height, width: box.width * width, height: box.height * height },
+        confidence: asNumber(line.confidence),
+      }
+    })
 }
 
-export function createVisionEngine(interpreter: Command | undefined = process.platform === 'darwin' ? OSASCRIPT : undefined): Engine {
+export function createVisionEngine(
+  interpreter: Command | undefined = process.platform === 'darwin' ? OSASCRIPT : undefined,
+): Engine {
   return createSystemEngine(async connecting => {
     if (!interpreter) throw new Error('Vision is part of macOS')
     const helper: Command = [...interpreter, packageFile('src/engines/vision/helper.js')]
