@@ -32,21 +32,22 @@ export function readAhead(ctx: Context, config: Config, attachments: Attachments
     turns.delete(agent)
   }, { global: true })
 
+  // First in line, so that a Stop during any other plugin's hook comes through here too.
   ctx.on('agent/pre-step', async ({ agent, messages, signal }, next) => {
     const lane = agent.session.id
-    if (messages.some(({ source }) => source.kind === 'user')) attachments.allowRetries(lane, refsIn(messages))
-    const decision = await next()
-    if (decision.kind !== 'enter') return decision
-    const refs = refsIn(decision.messages)
-    start(agent, refs)
-    if (config.keepPicture || config.passthrough || refs.length === 0) return decision
+    const arrived = refsIn(messages)
+    if (messages.some(({ source }) => source.kind === 'user')) attachments.allowRetries(lane, arrived)
     try {
+      const decision = await next()
+      if (decision.kind !== 'enter') return decision
+      const refs = refsIn(decision.messages)
+      start(agent, refs)
+      if (config.keepPicture || config.passthrough || refs.length === 0) return decision
       const rewrite = await prepareSwap(decision.messages, undefined, asText(attachments, { lane, signal }))
       return { ...decision, messages: decision.messages.map(rewrite) }
-    } catch (error) {
-      // Stopped. These have left the inbox and are not in the log yet, so put them back for the next turn.
-      for (const message of messages) agent.inject(message)
-      throw error
+    } finally {
+      // These have left the inbox and will not reach the log, so put them back for the next turn.
+      if (signal.aborted && arrived.length > 0) for (const message of messages) agent.inject(message)
     }
-  }, { global: true })
+  }, { global: true, prepend: true })
 }

@@ -106,6 +106,18 @@ it("keeps a pre-step decision's other fields", async () => {
   })
 })
 
+it("puts a message back if Stop comes during another plugin's hook", async () => {
+  const { ctx, session, image } = await startHost()
+  const [stop, message, kept] = [new AbortController(), userMessage(image('chat')), []]
+  ctx.on('agent/pre-step', async () => {
+    stop.abort()
+    stop.signal.throwIfAborted()
+  })
+  const agent = { session, inject: returned => kept.push(returned) }
+  await expect(ctx.waterfall('agent/pre-step', { agent, messages: [message], signal: stop.signal }, () => {})).rejects.toThrow('aborted')
+  expect(kept).toEqual([message])
+})
+
 it('says when the host has shrunk the image', async () => {
   const host = await startHost()
   const [[{ text }]] = await host.turn(host.image('chat', { originalDimensions: { width: 800, height: 120 } }))
