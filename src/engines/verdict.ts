@@ -133,6 +133,12 @@ export function withoutGuesses(attempt: Attempt): Attempt {
   const hasText = attempt.claims.some(({ text, trust }) => substance(text) > 2 && trust >= ILLEGIBLE)
   const isForeignPage = attempt.unread.length > 0 && shareUnreadOr(attempt, () => false) > 0.3
   const isSpeckled = attempt.claims.length > 3 && trustOf(attempt.claims) < 0.8
+  // Where nearly all that was seen is stray punctuation, the odd unread patch is more of the same texture.
+  const specks = attempt.claims.filter(({ text }) => substance(text) < 2).length
+  if (!hasText && isSpeckled && specks > (attempt.claims.length + attempt.unread.length) * 0.75) {
+    return { claims: [], unread: [], turn: attempt.turn }
+  }
+
   function isGuess({ text, trust, box }: Claim): boolean {
     if (!hasText) return isSpeckled || trust < (substance(text) > 0 ? 0.8 : 0.95)
     if (trust < (isForeignPage ? 0.85 : GUESSED)) return true
