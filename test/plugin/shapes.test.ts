@@ -23,7 +23,7 @@ function asLaterSession(session) {
       return op ? session.append(type, data, { ...intent, surfaceOp: { op, start: startSeq, end: endSeq } }) : session.append(type, data)
     },
   }
-  return Object.assign(later, { id: session.id, surface: session.surface, deriveMessages: () => session.deriveMessages() })
+  return Object.assign(later, { id: session.id, header: session.header, surface: session.surface, deriveMessages: () => session.deriveMessages() })
 }
 
 async function startHost({ config, dress = session => session } = {}) {
