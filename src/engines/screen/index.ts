@@ -1,4 +1,5 @@
 import type { Engine } from '../engine.ts'
+import { borrowMeasures } from './borrow.ts'
 import { chooseTranscripts } from './choose.ts'
 import { findStretches } from './find.ts'
 import { loadNetworks, type Networks, releaseNetworks } from './networks.ts'
@@ -16,7 +17,8 @@ export function createScreenEngine(): Engine {
     },
     async read(image, _options, signal) {
       const networks = await load()
-      const stretches = await findStretches(networks.finder, image, signal)
+      const found = await findStretches(networks.finder, image, signal)
+      const stretches = [...found, ...borrowMeasures(found)]
       return toRecognition(chooseTranscripts(await readStretches(networks, image, stretches, signal)))
     },
     async close() {

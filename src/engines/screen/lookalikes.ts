@@ -4,6 +4,8 @@ import type { Glyph } from './read.ts'
 /** In many fonts these differ by a pixel or not at all, so the rest of the word has a say. */
 const LOOKALIKES = ['O0o', 'Il1|', 'S5s', 'B8', 'Z2z', 'Cc', 'Vv', 'Ww', 'Xx', 'Pp', ',，', ';；', ':：', '(（', ')）', '!！', '?？', '~～']
 
+const MOST_ODD = 40
+
 function kindOf(character = ''): string {
   if (/\p{Lu}/u.test(character)) return 'A'
   if (/\p{Ll}/u.test(character)) return 'a'
@@ -15,6 +17,8 @@ function oddity(before: string, character: string, after: string): number {
   if (isWide(character)) return [...before + after].some(isWide) ? 1 : 8
   const run = /[a-z\d]*$/i.exec(before)![0] + /^[a-z\d]*/i.exec(after)![0]
   if (/^(?=.*\d)(?=.*[a-f])[\da-f]{5,}$/.test(run)) return /[\da-f]/.test(character) ? 1 : 8
+  // Many sans-serif fonts draw I and l alike, but English has no lone l, and none before these consonants at a word's start.
+  if (character === 'l' && /(^|[^aeiourwl])$/i.test(before) && (/^[cdfgmnprst][a-z]{2}/.test(after) || before + after === '')) return MOST_ODD
   const pattern = kindOf(before.at(-1)) + kindOf(character) + kindOf(after[0])
   if (/a0a|A0A|AaA|0[Aa]0|0Aa|0a[aA]/.test(pattern)) return 8
   if (/ 0[Aa]|Aa | aA|aA |AAa/.test(pattern)) return 4
@@ -25,9 +29,16 @@ function oddity(before: string, character: string, after: string): number {
 export function settleLookalikes(word: Glyph[]): Glyph[] {
   return word.map((glyph, index) => {
     const { text, chance, rival, rivalChance } = glyph
-    if (rivalChance < chance / 8 || !LOOKALIKES.some(group => group.includes(text) && group.includes(rival))) return glyph
+    if (rivalChance < chance / MOST_ODD || !LOOKALIKES.some(group => group.includes(text) && group.includes(rival))) return glyph
     const [before, after] = [word.slice(Math.max(0, index - 8), index), word.slice(index + 1, index + 9)].map(part => part.map(each => each.text).join('')) as [string, string]
     const [own, other] = [chance / oddity(before, text, after), rivalChance / oddity(before, rival, after)]
     return { ...glyph, text: other > own ? rival : text, chance: ((chance + rivalChance) * Math.max(own, other)) / (own + other) }
   })
+}
+
+/** At the end of a line, full-width punctuation has no width to show. With no Chinese on the line, it is the plain kind. */
+export function withPlainEnd(line: Glyph[]): Glyph[] {
+  const last = line.at(-1)!
+  const isPlain = last.text.normalize('NFKC') === last.rival && !line.slice(0, -1).some(({ text }) => isWide(text))
+  return isPlain ? line.with(-1, { ...last, text: last.rival, chance: last.chance + last.rivalChance, rivalChance: 0 }) : line
 }

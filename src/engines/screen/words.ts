@@ -1,7 +1,7 @@
 import { type Box, enclose, isWide, type Line, type Word } from '../../page.ts'
 import type { Recognition } from '../engine.ts'
 import type { Stretch } from './crop.ts'
-import { settleLookalikes } from './lookalikes.ts'
+import { settleLookalikes, withPlainEnd } from './lookalikes.ts'
 import type { Glyph, Transcript } from './read.ts'
 
 function boxOf(glyphs: Glyph[], { left, middle, slope, size }: Stretch): Box {
@@ -30,13 +30,17 @@ function splitAtSpaces(glyphs: Glyph[]): Glyph[][] {
   return words
 }
 
-/** A character that stands alone, and is less likely than this, is an icon. */
-const LEAST_LONE_CHANCE = 0.4
 /** In a prompt these are text. With nothing beside them they are controls. */
 const ICONS = '❯›➜▶▼●○■⇧⌃'
 
 const isForeign = ({ foreign }: Glyph): boolean => foreign > 0.9
 const mean = (glyphs: Glyph[], value: (glyph: Glyph) => number): number => glyphs.reduce((sum, glyph) => sum + value(glyph), 0) / glyphs.length
+
+/** Real short words are nearly always read with confidence. At either end of a line, one that is not is an icon. */
+function isIcon(word: Glyph[]): boolean {
+  const certainty = word.reduce((product, { chance, foreign }) => product * chance * (1 - foreign), 1)
+  return word.length <= 2 && certainty < 0.6 && !word.every(({ text }) => /\d/.test(text))
+}
 
 /** Groups characters into words, and sets aside what is in another script. */
 export function toRecognition(transcripts: Transcript[]): Required<Recognition> {
@@ -47,11 +51,13 @@ export function toRecognition(transcripts: Transcript[]): Required<Recognition> 
   for (const { stretch, glyphs } of transcripts) {
     const known: Glyph[][] = []
     const inForeignLine = hasForeignText && glyphs.filter(isForeign).length > 1
-    for (const word of splitAtSpaces(glyphs)) {
+    for (const word of splitAtSpaces(withPlainEnd(glyphs))) {
       const share = mean(word, ({ foreign }) => foreign)
       if (inForeignLine && (share > 0.5 || word.some(isForeign))) recognition.unread.push(boxOf(word, stretch))
-      else if (word.length > 1 || (share < 0.5 && word[0]!.chance > LEAST_LONE_CHANCE)) known.push(settleLookalikes(word))
+      else known.push(settleLookalikes(word))
     }
+    if (known.length > 0 && isIcon(known[0]!)) known.shift()
+    if (known.length > 0 && isIcon(known.at(-1)!)) known.pop()
     if (known.flat().every(({ text }) => ICONS.includes(text))) continue
     const words = known.map(word => toWord(word, stretch))
     const line: Line = {
