@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from onnxruntime.quantization import quantize_dynamic
+from torch import Tensor, nn
+
 from data import Batch, draw_batch, open_shards
 from finder import UNIT, Finder
 from graph import Graph, Value, measure_ranges
-from onnxruntime.quantization import quantize_dynamic
 from reader import FRAME, PIXEL_UNIT, PIXEL_ZERO, WIDTH, Reader, Trunk
-from torch import Tensor, nn
 from train import build
 
 

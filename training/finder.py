@@ -1,10 +1,11 @@
 """The line finder: for each cell of the edge grid, whether a line's middle crosses it, how far off, and its text size."""
 
 import torch
-from data import Batch
-from layers import Residual, conv
 from torch import Tensor, nn
 from torch.nn import functional
+
+from data import Batch
+from layers import Residual, conv
 
 TEXT, UNSURE = 1, 2
 UNIT = 128

@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 import onnx
 import torch
-from layers import Residual
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
+
+from layers import Residual
 
 
 @dataclass
@@ -78,11 +79,11 @@ class Graph:
             codes = self.op("Reshape", codes, [0, -1, channels])
         shape = self.op("Cast", self.op("Shape", codes), to=onnx.TensorProto.INT32)
         lengths = [self.op("Gather", shape, axis) for axis in (0, 1)]
-        reach = np.int32((kernel - 1) * dilation)
+        reach = ((kernel - 1) * dilation).astype(np.int32)
         outer, inner = (
             self.op("Range", np.int32(0), self.op("Sub", lengths[axis], reach[axis]), np.int32(stride[axis])) for axis in (0, 1)
         )
-        down, across = np.int32(np.indices(kernel).reshape(2, -1) * dilation[:, None])
+        down, across = (np.indices(kernel.tolist()).reshape(2, -1) * dilation[:, None]).astype(np.int32)
         taps = self.op("Add", self.op("Mul", down, lengths[1]), across)
         first_row = self.op("Add", self.op("Unsqueeze", inner, [1]), taps)
         indices = self.op("Add", self.op("Unsqueeze", self.op("Mul", outer, lengths[1]), [1, 2]), first_row)

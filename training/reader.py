@@ -4,10 +4,11 @@ Drawn text comes with exact positions, so there is no CTC: training is faster, a
 """
 
 import torch
-from data import Batch
-from layers import Residual, conv
 from torch import Tensor, nn
 from torch.nn import functional
+
+from data import Batch
+from layers import Residual, conv
 
 WIDTH = 192
 FRAME = 4

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+
 from data import Shards, draw_batch, open_shards
 from finder import Finder
 from muon import Muon
@@ -42,7 +43,9 @@ def train(work: Path, network: str, steps: int, seed: int) -> None:
     rates = (0.012, 0.004)
     optimisers: list[torch.optim.Optimizer] = [
         Muon([weights[name] for name in sorted(hidden)], rates[0], 0.03),
-        torch.optim.AdamW([weights[name] for name in weights if name not in hidden], rates[1], (0.9, 0.99), 1e-8, 0.02, fused=True),
+        torch.optim.AdamW(
+            [weights[name] for name in weights if name not in hidden], rates[1], (0.9, 0.99), 1e-8, 0.02, fused=True
+        ),
     ]
     checkpoint = work / f"{network}.pt"
     first = 0
@@ -65,10 +68,15 @@ def train(work: Path, network: str, steps: int, seed: int) -> None:
             optimiser.zero_grad()
         if step % REPORT_STEPS == 0 or step == steps:
             partial = checkpoint.with_suffix(".partial")
-            torch.save({"model": model.state_dict(), "optimisers": [each.state_dict() for each in optimisers], "step": step}, partial)
+            torch.save(
+                {"model": model.state_dict(), "optimisers": [each.state_dict() for each in optimisers], "step": step}, partial
+            )
             partial.replace(checkpoint)
             report = validate(model, network, open_shards(work / "data", "validation", network))
-            print(f"{network} step {step}, {time.process_time():.0f} CPU s, loss {loss.item():.3f}; unseen fonts: {report}", flush=True)
+            print(
+                f"{network} step {step}, {time.process_time():.0f} CPU s, loss {loss.item():.3f}; unseen fonts: {report}",
+                flush=True,
+            )
             # Shards may be added while training runs.
             shards = open_shards(work / "data", "train-*", network)
 

@@ -40,7 +40,7 @@ export function drawControls(panel: Panel): void {
         if (random.chance(0.5)) style.colour = highlight(panel, frame, style.colour)
         else sheet.outline(frame, random.pick([theme.rule, theme.accents[0]!]), random.pick([0, 3, 6]), Math.ceil(size / 20))
         if (random.chance(0.05)) sheet.fill({ x: x + padding + width + 1, y: baseline - size, width: 1, height: 1.25 * size }, style.colour)
-      } else if (random.chance(0.05)) underline(panel, x, x + (random.chance(0.3) ? size * 0.6 : width), baseline, size, style.colour)
+      } else if (random.chance(0.08)) underline(panel, x, x + (random.chance(0.3) ? size * 0.6 : width), baseline, size, style.colour)
       const mnemonic = /\([A-Z]\)/.exec(text)
       if (mnemonic && width < right - x) {
         const [left, end] = [1, 2].map(more => x + padding + sheet.measure(pen, text.slice(0, mnemonic.index + more), style)) as [number, number]

@@ -104,8 +104,8 @@ export function drawIcon(panel: Panel, x: number, baseline: number, size: number
 export function underline({ sheet, random, theme }: Panel, left: number, right: number, baseline: number, size: number, ink: Colour): void {
   const { context } = sheet
   const thickness = Math.max(1, Math.round(size / 16))
-  const y = Math.round(baseline + size * random.between(0.06, 0.24)) + thickness / 2
-  const kind = random.weighted([[5, 'solid'], [4, 'wavy'], [1, 'dotted'], [0.4, 'struck']])
+  const y = Math.round(baseline + size * random.scaled(0.03, 0.24)) + thickness / 2
+  const kind = random.weighted([[7, 'solid'], [4, 'wavy'], [1, 'dotted'], [0.4, 'struck']])
   context.strokeStyle = css(kind === 'wavy' ? accentOn(random, theme.paper) : ink)
   context.lineWidth = thickness
   context.setLineDash(kind === 'dotted' ? [thickness, thickness] : [])

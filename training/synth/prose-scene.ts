@@ -30,6 +30,8 @@ export function drawProse(panel: Panel, onPhoto: boolean): void {
       y += pen.pixels * spacing
       if (y > box.y + box.height) return
       sheet.newRow()
+      // A link's underline runs on through its spaces.
+      const link = random.chance(0.14) ? { left: box.x + random.pick([0, random.between(0, box.width / 2)]), pieces: random.integer(3, 12), right: 0 } : undefined
       for (let x = box.x; pieces.length > 0 && x < right;) {
         const piece = pieces[0]!
         const isCode = /^[!-~]{2,}$/.test(piece) && !isHeading && random.chance(0.04)
@@ -42,10 +44,12 @@ export function drawProse(panel: Panel, onPhoto: boolean): void {
         if (piece !== ' ' && random.chance(isCode ? 0.8 : 0.012)) {
           style.colour = highlight(panel, { x, y: baseline - pen.pixels, width: width + 2 * padding, height: pen.pixels * 1.32 }, style.colour)
         }
-        if (piece !== ' ' && random.chance(0.025)) underline(panel, x, x + width, baseline, pen.pixels, style.colour)
+        if (piece !== ' ' && random.chance(0.015)) underline(panel, x, x + width, baseline, pen.pixels, style.colour)
         x = sheet.write(chosen, piece, x + padding, baseline, style, right) + padding
+        if (link && piece !== ' ' && x < right && x > link.left && link.pieces-- > 0) link.right = x
         if (piece === ' ' && x + 2 * pen.pixels < right && random.chance(0.008)) x = drawIcon(panel, x, baseline, pen.pixels * 0.9) + pen.pixels * 0.3
       }
+      if (link?.right) underline(panel, link.left, link.right, baseline, pen.pixels, colour)
     }
     y += pen.pixels * random.pick([0, 0.3, 0.8])
   }

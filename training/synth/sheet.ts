@@ -133,8 +133,8 @@ export class Sheet {
     for (const character of text) {
       const face = faces.find(candidate => candidate.has(character))
       if (!face) continue
-      const alone = !SHAPED.test(character)
-        && (pen.tracking !== undefined || Boolean(face.bitmap) || (pen.pitch !== undefined && (face !== faces[0] || isWide(character))))
+      const isOffGrid = pen.pitch !== undefined && (face !== faces[0] || isWide(character))
+      const alone = Boolean(face.bitmap) || (!SHAPED.test(character) && (pen.tracking !== undefined || isOffGrid))
       if (character === ' ' || alone || face !== run?.face) flush()
       const advance = this.#advance(pen, face, character)
       if (x + advance > limit) {

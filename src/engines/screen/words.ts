@@ -52,8 +52,8 @@ export function toRecognition(transcripts: Transcript[]): Required<Recognition> 
     const known: Glyph[][] = []
     const inForeignLine = hasForeignText && glyphs.filter(isForeign).length > 1
     for (const word of splitAtSpaces(withPlainEnd(glyphs))) {
-      const share = mean(word, ({ foreign }) => foreign)
-      if (inForeignLine && (share > 0.5 || word.some(isForeign))) recognition.unread.push(boxOf(word, stretch))
+      // Beside foreign words a hint is enough, since a Russian word can be all Latin shapes.
+      if (inForeignLine && word.some(({ foreign }) => foreign > 0.3)) recognition.unread.push(boxOf(word, stretch))
       else known.push(settleLookalikes(word))
     }
     if (known.length > 0 && isIcon(known[0]!)) known.shift()
