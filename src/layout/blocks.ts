@@ -35,7 +35,9 @@ function shareGrid(above: Row[], below: Row[]): boolean {
 /** Whether each row is code. */
 function markCode(rows: readonly Row[]): boolean[] {
   const verdicts = rows.map(row => isMonospace([row]))
-  if (verdicts.every(verdict => verdict === undefined)) return rows.map(Boolean).fill(isMonospace(rows) ?? false)
+  if (verdicts.every(verdict => verdict === undefined)) return Array<boolean>(rows.length).fill(isMonospace(rows) ?? false)
+  // Among proportional text, a few evenly spaced letters are chance.
+  if (verdicts.includes(false) && !isMonospace(rows.filter((_, index) => verdicts[index]), 0.1)) return rows.map(() => false)
   const runs = runsOf(rows.map((row, index) => ({ row, verdict: verdicts[index] })), (a, b) => a.verdict !== b.verdict)
   const rowsOf = (index: number): Row[] => runs[index]!.map(({ row }) => row)
   const isCode = (index: number): boolean => runs[index]?.[0]!.verdict === true

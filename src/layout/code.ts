@@ -18,7 +18,10 @@ function lineOf({ tokens }: Row, pitch: number): string {
 
 /** The distance between lines. If every line is followed by a blank one, the size of the text has to tell. */
 function leadingOf(rows: readonly Row[]): number {
-  const [steps, size] = [stepsOf(rows), sizeOf(rows)]
+  const size = sizeOf(rows)
+  // Lines cannot be closer than their height, so such a step is to something that floats over the code.
+  const steps = stepsOf(rows).filter(step => step > 0.95 * size)
+  if (steps.length === 0) return Infinity
   const least = quantile(steps, 0.15)
   const leading = median(steps.filter(step => step < 1.4 * least))
   return leading > 2.3 * size ? leading / Math.round(leading / (1.4 * size)) : leading
@@ -38,7 +41,7 @@ export function renderCode(rows: readonly Row[], numbered: boolean): string {
 
   const lines = rows.flatMap((row, index) => {
     const skipped = index === 0 || numbered ? 0 : Math.round((row.middle - rows[index - 1]!.middle) / leading) - 1
-    const blanks = Array<string>(Math.min(MOST_BLANK_LINES, Math.max(0, skipped || 0))).fill('')
+    const blanks = Array<string>(Math.min(MOST_BLANK_LINES, Math.max(0, skipped))).fill('')
     if (row.tokens.length === 0) return [...blanks, '']
     const indent = ' '.repeat(Math.max(0, Math.round((cellStart(row.tokens[0]!, pitch) - margin) / pitch)))
     return [...blanks, indent + (onGrid.has(row) ? lineOf(row, pitch) : joinTokens(row.tokens))]

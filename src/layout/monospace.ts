@@ -8,7 +8,7 @@ import { cellsOf, type Token, usualWidth } from './tokens.ts'
  * Compares the distances between neighbouring letters with those that a proportional font would give.
  * Digits, Chinese and a lone bracket look the same in both, and give `undefined`.
  */
-export function isMonospace(rows: readonly Row[]): boolean | undefined {
+export function isMonospace(rows: readonly Row[], leastEvidence = 0.03): boolean | undefined {
   let [count, usual, seen, usualSquared, product] = [0, 0, 0, 0, 0]
   function add(expected: number, distance: number, weight: number): void {
     count += weight
@@ -32,7 +32,7 @@ export function isMonospace(rows: readonly Row[]): boolean | undefined {
     }
   }
   const variation = usualSquared - (usual * usual) / count
-  if (!(variation > 0.03)) return undefined
+  if (!(variation > leastEvidence)) return undefined
   const slope = (product - (usual * seen) / count) / variation / (seen / usual)
   return slope < 0.4
 }

@@ -40,6 +40,11 @@ describe('code', () => {
     expect(lay(numbered(PYTHON, [7, 8, 9, 70, 11, 12, 13, 14])).notes).toEqual(['lines 7 to 14'])
   })
 
+  it('counts blank lines rightly beside something that floats over the code', () => {
+    const lines = [...code('first limit\nsecond limit\n\nthird limit', { leading: 1.2 }), ...code('12', { x: 400, y: 19 })]
+    expect(lay(lines).text).toMatch(/^first limit\n +12\nsecond limit\n\nthird limit$/)
+  })
+
   it('keeps the margin across a tooltip', () => {
     const lines = [...code('while waiting:\n    limit = 1'), ...prose('This limit is never written', { y: 52 }), ...code('    print(limit)', { y: 73 })]
     expect(lay(lines).text).toBe('while waiting:\n    limit = 1\nThis limit is never written\n    print(limit)')

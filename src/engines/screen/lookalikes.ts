@@ -19,6 +19,7 @@ function oddity(before: string, character: string, after: string): number {
   if (/^(?=.*\d)(?=.*[a-f])[\da-f]{5,}$/.test(run)) return /[\da-f]/.test(character) ? 1 : 8
   // Many sans-serif fonts draw I and l alike, but English has no lone l, and none before these consonants at a word's start.
   if (character === 'l' && /(^|[^aeiourwl])$/i.test(before) && (/^[cdfgmnprst][a-z]{2}/.test(after) || before + after === '')) return MOST_ODD
+  if (character === '0' && /[A-Z]{3}$/.test(before) && !/^\d/.test(after)) return 8
   const pattern = kindOf(before.at(-1)) + kindOf(character) + kindOf(after[0])
   if (/a0a|A0A|AaA|0[Aa]0|0Aa|0a[aA]/.test(pattern)) return 8
   if (/ 0[Aa]|Aa | aA|aA |AAa/.test(pattern)) return 4

@@ -37,9 +37,11 @@ const isForeign = ({ foreign }: Glyph): boolean => foreign > 0.9
 const mean = (glyphs: Glyph[], value: (glyph: Glyph) => number): number => glyphs.reduce((sum, glyph) => sum + value(glyph), 0) / glyphs.length
 
 /** Real short words are nearly always read with confidence. At either end of a line, one that is not is an icon. */
-function isIcon(word: Glyph[]): boolean {
+function isIcon(word: Glyph[], pageLacksChinese: boolean): boolean {
   const certainty = word.reduce((product, { chance, foreign }) => product * chance * (1 - foreign), 1)
-  return word.length <= 2 && certainty < 0.6 && !word.every(({ text }) => /\d/.test(text))
+  // Many icons resemble some Chinese character.
+  const least = pageLacksChinese && isWide(word[0]!.text) ? 0.99 : 0.6
+  return word.length <= 2 && certainty < least && !word.every(({ text }) => /\d/.test(text))
 }
 
 /** Groups characters into words, and sets aside what is in another script. */
@@ -48,6 +50,7 @@ export function toRecognition(transcripts: Transcript[]): Required<Recognition> 
   // A few stray marks are icons, or short words that read the same upside down.
   const all = transcripts.flatMap(({ glyphs }) => glyphs)
   const hasForeignText = all.filter(isForeign).length >= Math.min(4, Math.max(2, 0.3 * all.length))
+  const lacksChinese = all.length > 20 && !transcripts.some(({ glyphs }) => /\p{Script=Han}{2}/u.test(glyphs.map(({ text }) => text).join('')))
   for (const { stretch, glyphs } of transcripts) {
     const known: Glyph[][] = []
     const inForeignLine = hasForeignText && glyphs.filter(isForeign).length > 1
@@ -56,8 +59,8 @@ export function toRecognition(transcripts: Transcript[]): Required<Recognition> 
       if (inForeignLine && word.some(({ foreign }) => foreign > 0.3)) recognition.unread.push(boxOf(word, stretch))
       else known.push(settleLookalikes(word))
     }
-    if (known.length > 0 && isIcon(known[0]!)) known.shift()
-    if (known.length > 0 && isIcon(known.at(-1)!)) known.pop()
+    if (known.length > 0 && isIcon(known[0]!, lacksChinese)) known.shift()
+    if (known.length > 0 && isIcon(known.at(-1)!, lacksChinese)) known.pop()
     if (known.flat().every(({ text }) => ICONS.includes(text))) continue
     const words = known.map(word => toWord(word, stretch))
     const line: Line = {
