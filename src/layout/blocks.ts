@@ -2,7 +2,7 @@
 import { type Box, enclose } from '../page.ts'
 import { renderCode } from './code.ts'
 import { describeRange, findGutter } from './gutter.ts'
-import { cellStart, isMonospace, phaseOf, pitchOf } from './monospace.ts'
+import { cellStart, isMonospace, phaseOf, pitchOf, startsSurely } from './monospace.ts'
 import { runsOf, shareOf } from './numbers.ts'
 import { renderProse } from './prose.ts'
 import type { Row } from './rows.ts'
@@ -25,11 +25,12 @@ function toPart(kind: Block['kind'], rows: readonly Row[], text: string, note?: 
   return { kind, box: enclose(tokens.map(token => token.word.box)), text, tokens, note }
 }
 
-function shareGrid(above: Row[], below: Row[]): boolean {
+function shareGrid(first: Row[], second: Row[]): boolean {
+  const [above, below] = [first.filter(startsSurely), second.filter(startsSurely)]
   const [pitch, other] = [pitchOf(above), pitchOf(below)]
   if (!pitch || !other) return true
   const phase = (rows: Row[]): number => phaseOf(rows.map(row => cellStart(row.tokens[0]!, pitch) - above[0]!.left), pitch).phase
-  return Math.abs(other / pitch - 1) < 0.04 && Math.cos((2 * Math.PI * (phase(above) - phase(below))) / pitch) > 0
+  return Math.abs(other / pitch - 1) < 0.04 && Math.cos((2 * Math.PI * (phase(above) - phase(below))) / pitch) > 0.4
 }
 
 /** Whether each row is code. */

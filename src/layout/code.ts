@@ -1,5 +1,5 @@
 // Puts monospace rows back on their grid.
-import { cellStart, cellWidth, isMonospace, phaseOf, pitchOf } from './monospace.ts'
+import { cellStart, cellWidth, isMonospace, phaseOf, pitchOf, startsSurely } from './monospace.ts'
 import { median, quantile } from './numbers.ts'
 import { joinTokens, needsSpace, type Row, sizeOf, stepsOf } from './rows.ts'
 import type { Token } from './tokens.ts'
@@ -33,7 +33,7 @@ export function renderCode(rows: readonly Row[], numbered: boolean): string {
   const onGrid = new Set(filled.filter(row => isMonospace([row]) !== false))
   const measured = onGrid.size > 0 ? [...onGrid] : filled
   const pitch = Math.max(1, pitchOf(measured) ?? 0.6 * sizeOf(filled))
-  const starts = measured.map(row => cellStart(row.tokens[0]!, pitch))
+  const starts = (measured.some(startsSurely) ? measured.filter(startsSurely) : measured).map(row => cellStart(row.tokens[0]!, pitch))
   // Counting from the leftmost row keeps any error in the pitch from building up across the image.
   const leftmost = starts.reduce((a, b) => Math.min(a, b))
   const margin = leftmost + phaseOf(starts.map(start => start - leftmost), pitch).phase

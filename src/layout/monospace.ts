@@ -74,6 +74,9 @@ export function cellWidth(character: string, pitch: number, size: number): numbe
   return cellsOf(character) === 1 ? pitch : (2 * pitch + Math.min(size, 2 * pitch)) / 2
 }
 
+/** A fold marker or a speck that was taken for text must not move the margin. */
+export const startsSurely = (row: Row): boolean => (row.tokens[0]!.word.confidence ?? 1) > 0.6
+
 /** Where, within a cell's width, these edges gather, and how tightly: 1 if all are on one grid, near 0 if on none. */
 export function phaseOf(edges: readonly number[], pitch: number): { phase: number; agreement: number } {
   let [sine, cosine] = [0, 0]

@@ -40,6 +40,7 @@ export function settleLookalikes(word: Glyph[]): Glyph[] {
 /** At the end of a line, full-width punctuation has no width to show. With no Chinese on the line, it is the plain kind. */
 export function withPlainEnd(line: Glyph[]): Glyph[] {
   const last = line.at(-1)!
-  const isPlain = last.text.normalize('NFKC') === last.rival && !line.slice(0, -1).some(({ text }) => isWide(text))
-  return isPlain ? line.with(-1, { ...last, text: last.rival, chance: last.chance + last.rivalChance, rivalChance: 0 }) : line
+  const text = last.text.normalize('NFKC')
+  const isPlain = isWide(last.text) && text !== last.text && !line.slice(0, -1).some(glyph => isWide(glyph.text))
+  return isPlain ? line.with(-1, { ...last, text, chance: last.chance + (last.rival === text ? last.rivalChance : 0), rivalChance: 0 }) : line
 }
