@@ -16,6 +16,9 @@ interface ManifestEntry {
   gutter?: boolean
 }
 
+/** npm runs scripts in the package's folder, but paths are typed from the user's. */
+export const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path)
+
 function listImagesWithText(folder: string): ManifestEntry[] {
   return readdirSync(folder)
     .sort()

@@ -1,16 +1,18 @@
+import { spawnSync } from 'node:child_process'
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { availableParallelism, cpus, tmpdir } from 'node:os'
-import { basename, join, parse, resolve } from 'node:path'
+import { tmpdir } from 'node:os'
+import { basename, join, parse } from 'node:path'
 import { parseArgs } from 'node:util'
 import { decode } from '../src/image/decode.ts'
 import { encodePng, pad } from '../src/image/transform.ts'
 import { packageFile } from '../src/package.ts'
-import { loadCorpus, type Sample } from './corpus.ts'
+import { fromUser, loadCorpus, type Sample } from './corpus.ts'
 import { type Peer, peer, PEERS, type Reader, readshot } from './readers.ts'
-import { formatReport, type Result, summarise } from './report.ts'
+import { formatReport, MACHINE, type Result, summarise } from './report.ts'
 
 const USAGE = `Usage: npm run bench -- [options] [FOLDER...]
 Scores and times readshot beside other readers, one after another, on bench/corpus/rendered or the given folders.
+For speed, memory and load in dsh and on the command line, see npm run bench -- interfaces --help.
 
   --peers LIST     none, or any of ${PEERS.join(',')}
                    (default: all but the last)
@@ -54,7 +56,13 @@ async function measure(folder: string, readers: [string, Reader][], outDir?: str
   }
 }
 
+function runInterfaces(args: string[]): void {
+  const script = ['scripts/with-host.mjs', 'node_modules/tsx/dist/cli.mjs', 'bench/interfaces/main.ts']
+  process.exitCode = spawnSync(process.execPath, [...script, ...args], { cwd: packageFile(), stdio: 'inherit' }).status ?? 1
+}
+
 async function main(): Promise<void> {
+  if (process.argv[2] === 'interfaces') return runInterfaces(process.argv.slice(3))
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
@@ -77,13 +85,10 @@ async function main(): Promise<void> {
   const flags = (['engine', 'language'] as const).flatMap(flag => (values[flag] ? [`--${flag}`, values[flag]] : []))
   if (!values['peers-only']) readers.unshift(['readshot', readshot(flags)])
 
-  // npm runs scripts in the package's folder, but paths are typed from the user's.
-  const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path)
-  const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.versions.node}`
   for (const folder of positionals.length > 0 ? positionals.map(fromUser) : [packageFile('bench/corpus/rendered')]) {
     const results = await measure(folder, readers, values['out-dir'] && fromUser(values['out-dir']))
     const set = basename(folder)
-    console.log(values.json ? JSON.stringify({ set, machine, results }) : `\n## ${set} (${machine})\n\n${formatReport(results)}`)
+    console.log(values.json ? JSON.stringify({ set, machine: MACHINE, results }) : `\n## ${set} (${MACHINE})\n\n${formatReport(results)}`)
   }
 }
 

@@ -1,3 +1,4 @@
+import { availableParallelism, cpus } from 'node:os'
 import type { Sample } from './corpus.ts'
 import type { Output } from './readers.ts'
 import { type Score, score } from './score.ts'
@@ -9,6 +10,8 @@ export interface Result {
   medianMs: number
   totalMs: number
 }
+
+export const MACHINE: string = `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.versions.node}`
 
 const METRICS: { key: keyof Score; title: string; best: (...values: number[]) => number }[] = [
   { key: 'tokenError', title: 'Token error', best: Math.min },

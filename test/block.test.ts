@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { cut, escape, FAILED_BLOCK, MISSING_BLOCK, toBlock } from '../src/block.ts'
+import { fit, MAX_RESULT_BYTES } from '../src/tools/tool.ts'
 
 const PIECES = ['<', '＜', '/', ' ', '\n', '\u200b', 'image_ocr', 'IMAGE_OCR', 'image', '_ocr', 'ｉｍａｇｅ＿ｏｃｒ', '>', '(', '（', 'OCR', 'ocr', ':', '：', ')', 'x']
 const hostile = fc.array(fc.constantFrom(...PIECES), { maxLength: 14 }).map(pieces => pieces.join(''))
@@ -38,4 +39,15 @@ it('cuts at a line, never inside a character, and says so', () => {
   })
   expect(cut({ text: '𠮷𠮷𠮷', notes: [] }, 3).text).toBe('𠮷')
   expect(cut({ text: 'abc', notes: [] }, 3)).toEqual({ text: 'abc', notes: [] })
+})
+
+it("fits a tool's block in what dsh passes on whole, however many bytes its characters take", () => {
+  fc.assert(fc.property(fc.constantFrom('word ', '失败\n', '𠮷', '<image_ocr>'), fc.integer({ min: 1, max: 30_000 }), (piece, count) => {
+    const whole = { text: piece.repeat(count), notes: [] }
+    const [kept, bytesOf] = [fit(whole, 200_000), transcript => Buffer.byteLength(toBlock(transcript))]
+    if (bytesOf(whole) <= MAX_RESULT_BYTES) return void expect(kept).toEqual(whole)
+    expect(bytesOf(kept)).toBeLessThanOrEqual(MAX_RESULT_BYTES)
+    expect(bytesOf(kept)).toBeGreaterThan(0.9 * MAX_RESULT_BYTES)
+    expect(kept.notes).toEqual([expect.stringContaining('the text was cut')])
+  }), { seed: 1, numRuns: 60 })
 })

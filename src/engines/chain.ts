@@ -27,6 +27,8 @@ export interface ReadControl {
   signal?: AbortSignal
   /** When it runs out, the best read so far is returned; with none, the read rejects with a `TimeoutError`. */
   timeoutMs?: number
+  /** Gets the best read so far before each search for a better one, which may hang or crash. */
+  onInterim?: (reading: Reading) => Promise<void>
 }
 
 export interface Chain {
@@ -40,6 +42,8 @@ export interface Chain {
 
 /** Up to this share of doubtful text, a read stands: the next engine would be slower, and seldom better. */
 const ACCEPTED_DOUBT = 0.3
+/** Past this, the memory that later engines still hold from another image is needed for this one. */
+const LARGE_PIXELS = 4e6
 
 const forEngines = ({ language, psm, tessdataDir }: ReadOptions): EngineOptions => ({
   languages: parseLanguages(language),
@@ -79,6 +83,7 @@ export function createChain(factories: Partial<EngineFactories> = {}): Chain {
     signal: AbortSignal,
     earlier: Attempt | undefined,
     report: (best: Attempt) => void,
+    secure: () => Promise<void>,
   ): Promise<void> {
     const read = async (turned: Raster, turn: number): Promise<Attempt> =>
       toAttempt(name, await roster.read(name, turned, options, signal), turn)
@@ -90,12 +95,13 @@ export function createChain(factories: Partial<EngineFactories> = {}): Chain {
     if (doubt(best) <= ACCEPTED_DOUBT && !mayBeTurned(best) && !isSteep(best)) return
     // The first engine has tried the turns. A later one repeats that only for text that the first could not have read.
     if (earlier && !(mayBeTurned(best) && mayBeTurned(own) && (addsScripts(name, options) || merit(best) <= 3))) return
+    await secure()
     const turned = await (await import('./turns.ts')).tryTurns(raster, own, read)
     if (turned !== own && merit(turned) > merit(best) && (!earlier?.unread.length || doubt(turned) < ACCEPTED_DOUBT)) report(turned)
   }
 
   return {
-    async read(raster, readOptions, { signal: cancel, timeoutMs } = {}) {
+    async read(raster, readOptions, { signal: cancel, timeoutMs, onInterim } = {}) {
       cancel?.throwIfAborted()
       const options = forEngines(readOptions)
       const deadline = performance.now() + (timeoutMs ?? Infinity)
@@ -103,7 +109,16 @@ export function createChain(factories: Partial<EngineFactories> = {}): Chain {
       let best: Attempt | undefined
       let firstEngine: EngineName | undefined
       let isOutOfTime = false
+      function report(name: EngineName, improved: Attempt): void {
+        best = improved
+        firstEngine ??= name
+      }
+      async function secure(): Promise<void> {
+        const soFar = onInterim && best && toReading(best, firstEngine!)
+        if (soFar?.lines.length) await onInterim!(soFar)
+      }
 
+      if (raster.width * raster.height > LARGE_PIXELS) await roster.close(readOptions.engines[0])
       for (const name of readOptions.engines) {
         if (best && doubt(best) <= ACCEPTED_DOUBT && !(best.unread.length > 0 && addsScripts(name, options))) continue
         // A system's helper that hangs must leave time for the next engine.
@@ -114,10 +129,8 @@ export function createChain(factories: Partial<EngineFactories> = {}): Chain {
         const timer = setTimeout(() => controller.abort(timeoutError()), Math.min(allowed, 2 ** 31 - 1))
         cancel?.addEventListener('abort', stop)
         try {
-          await consult(name, raster, options, controller.signal, best, improved => {
-            best = improved
-            firstEngine ??= name
-          })
+          await secure()
+          await consult(name, raster, options, controller.signal, best, improved => report(name, improved), secure)
         } catch (error) {
           failures.push(`${name}: ${describeError(error)}`)
           isOutOfTime = controller.signal.aborted && !mustShare
@@ -140,8 +153,13 @@ export function createChain(factories: Partial<EngineFactories> = {}): Chain {
       for (const name of options.engines) if ((await roster.check(name, forEngines(options), false)).state === 'ready') return
     },
 
-    status: (options, { selfTest = false } = {}) =>
-      Promise.all(options.engines.map(name => roster.check(name, forEngines(options), selfTest))),
+    async status(options, { selfTest = false } = {}) {
+      const statuses = await Promise.all(options.engines.map(name => roster.check(name, forEngines(options), selfTest)))
+      // The others were loaded only to be checked.
+      await roster.close(statuses.find(({ state }) => state === 'ready')?.name)
+      return statuses
+    },
+
     close: () => roster.close(),
   }
 }

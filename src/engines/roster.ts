@@ -85,8 +85,9 @@ export class Roster {
     }
   }
 
-  async close(): Promise<void> {
-    await Promise.allSettled([...this.engines.values()].map(async engine => (await engine).close()))
+  /** Unload every engine but `kept`. They load again when asked for. */
+  async close(kept?: EngineName): Promise<void> {
+    await Promise.allSettled([...this.engines].map(async ([name, engine]) => name !== kept && (await engine).close()))
   }
 }
 

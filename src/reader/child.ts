@@ -3,11 +3,14 @@ import type { Socket } from 'node:net'
 import { dirname } from 'node:path'
 import { entryArguments } from '../package.ts'
 
+/** Hands the parent a result to use if the job never gives a better one. */
+export type SendInterim = (value: unknown) => Promise<void>
 /** The functions that a child offers. Arguments and results cross by structured clone. */
-export type Jobs = Record<string, (input: never) => unknown>
+export type Jobs = Record<string, (input: never, sendInterim: SendInterim) => unknown>
 export type Call<J extends Jobs> = <Name extends keyof J & string>(
   job: Name,
   input: Parameters<J[Name]>[0],
+  onInterim?: (value: Awaited<ReturnType<J[Name]>>) => void,
 ) => Promise<Awaited<ReturnType<J[Name]>>>
 
 export interface Request {
@@ -17,9 +20,10 @@ export interface Request {
   quiet?: true
 }
 export type Reply = { rss: number } & ({ value: unknown } | { error: string })
+export type Interim = { interim: unknown }
 
 /** WASM heaps never shrink, so a child that has grown past this is replaced. */
-const RETIRE_ABOVE_BYTES = 600 * 2 ** 20
+const RETIRE_ABOVE_BYTES = 500 * 2 ** 20
 const OWN_GROUP = process.platform !== 'win32'
 
 /** One child process, which takes one call at a time. Once `alive` is false it is of no more use. */
@@ -29,6 +33,7 @@ export class Child<J extends Jobs> {
   private readonly process: ChildProcess
   private readonly gone: Promise<void>
   private settle?: (reply: Reply | Error) => void
+  private onInterim?: (value: never) => void
   private stderr = ''
 
   constructor(entry: Parameters<typeof entryArguments>[0]) {
@@ -45,7 +50,7 @@ export class Child<J extends Jobs> {
     })
     this.process = child
     child.stderr?.on('data', (chunk: Buffer) => (this.stderr = (this.stderr + chunk.toString()).slice(-4000)))
-    child.on('message', (reply: Reply) => this.settle?.(reply))
+    child.on('message', (reply: Reply | Interim) => ('interim' in reply ? this.onInterim?.(reply.interim as never) : this.settle?.(reply)))
     this.gone = new Promise(resolve => {
       const end = (how: string): void => {
         const cause = /^.*(?:Error|panicked).*$/m.exec(this.stderr)?.[0].slice(0, 300)
@@ -63,18 +68,19 @@ export class Child<J extends Jobs> {
   }
 
   /** Inference cannot be interrupted, so aborting kills the child. */
-  async call(job: string & keyof J, input: unknown, signal: AbortSignal): Promise<unknown> {
+  async call(job: string & keyof J, input: unknown, signal: AbortSignal, onInterim?: (value: never) => void): Promise<unknown> {
     signal.throwIfAborted()
     if (!this.alive) throw new Error('the child process has stopped')
     const abort = (): void => this.stop(new Error('cancelled'))
     signal.addEventListener('abort', abort)
     const reply = await new Promise<Reply | Error>(resolve => {
       this.settle = resolve
+      this.onInterim = onInterim
       // If the channel is broken, the exit event follows with a better reason.
       if (this.process.connected) this.process.send({ job, input } satisfies Request, () => {})
     }).finally(() => {
       signal.removeEventListener('abort', abort)
-      this.settle = undefined
+      this.settle = this.onInterim = undefined
     })
     signal.throwIfAborted()
     if (reply instanceof Error) throw reply

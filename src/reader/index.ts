@@ -73,14 +73,19 @@ export class Reader extends EventEmitter<{ read: [] }> {
   async read(source: LazySource, request: ReadRequest): Promise<Reading> {
     const { timeoutMs, maxChars } = this.config
     this.emit('read')
+    let soFar: Reading | undefined
     try {
       const reading = await this.run(request, async turn => {
         const startedAt = performance.now()
-        // The chain must hand over its best read so far before the child is killed.
+        const timed = (page: Page): Reading => ({ ...page, ms: Math.round((performance.now() - startedAt) * 10) / 10 })
+        // A chain that stops in time keeps the child, and its engines, alive.
         const deadline = Date.now() + timeoutMs - Math.min(1000, timeoutMs / 10)
         const job = { options: this.options(request.options), deadline, maxChars, overlay: request.overlay }
-        const page = await turn.call('read', { ...job, source: await this.prepare(turn, source) })
-        return { ...page, ms: Math.round((performance.now() - startedAt) * 10) / 10 }
+        return timed(await turn.call('read', { ...job, source: await this.prepare(turn, source) }, page => (soFar = timed(page))))
+      }).catch((error: unknown) => {
+        // The child hung or crashed while it looked for a better read.
+        if (soFar && !request.signal?.aborted) return soFar
+        throw error
       })
       this.last = { at: new Date(), reading }
       return reading

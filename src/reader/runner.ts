@@ -62,7 +62,7 @@ export class Runner<J extends Jobs> {
     const child = this.child?.alive ? this.child : (this.child = this.start())
     const deadline = setTimeout(() => stop.abort(new Error(`timed out after ${timeoutMs} ms`)), timeoutMs)
     try {
-      const call = ((job, input) => child.call(job, input, signal)) as Call<J>
+      const call = ((job, input, onInterim) => child.call(job, input, signal, onInterim)) as Call<J>
       return await untilAborted(task({ call, child, signal }), signal)
     } finally {
       clearTimeout(deadline)

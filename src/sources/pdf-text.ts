@@ -28,7 +28,9 @@ function toWord(glyphs: Glyph[]): Word {
 }
 
 /** Lines of words of characters. PDFium gives them in reading order, with spaces and line ends among them. */
-function group(glyphs: readonly Glyph[], area: Box): Glyph[][][] {
+function group(glyphs: readonly Glyph[], area: Box, across?: 'x' | 'y'): Glyph[][][] {
+  // Between form fields it gives only a space, wherever they are.
+  const areOffLine = (a: Box, b: Box): boolean => across !== undefined && Math.abs(centre(a)[across] - centre(b)[across]) > 0.7 * Math.max(size(a), size(b))
   const rows: Glyph[][][] = []
   let previous: Glyph | undefined
   let gap: 'line' | 'word' | undefined
@@ -37,7 +39,7 @@ function group(glyphs: readonly Glyph[], area: Box): Glyph[][][] {
     if (/[\r\n]/.test(glyph.char)) gap = 'line'
     else if (/[\s\p{Cc}]/u.test(glyph.char)) gap ??= 'word'
     else if (x >= area.x && y >= area.y && x <= area.x + area.width && y <= area.y + area.height) {
-      if (!previous || gap === 'line' || (!gap && areApart(previous.box, glyph.box))) rows.push([[]])
+      if (!previous || gap === 'line' || (gap ? areOffLine : areApart)(previous.box, glyph.box)) rows.push([[]])
       else if (gap) rows.at(-1)!.push([])
       rows.at(-1)!.at(-1)!.push(glyph)
       previous = glyph
@@ -48,9 +50,9 @@ function group(glyphs: readonly Glyph[], area: Box): Glyph[][][] {
 }
 
 export function toPageText(glyphs: readonly Glyph[], page: PageText['size'], region: Box | undefined): PageText {
-  const rows = group(glyphs, clip(page, region ?? { x: 0, y: 0, ...page }))
+  const area = clip(page, region ?? { x: 0, y: 0, ...page })
   const run = { x: 0, y: 0 }
-  for (const word of rows.flat()) {
+  for (const word of group(glyphs, area).flat()) {
     const [first, last] = [centre(word[0]!.box), centre(word.at(-1)!.box)]
     run.x += last.x - first.x
     run.y += last.y - first.y
@@ -59,7 +61,7 @@ export function toPageText(glyphs: readonly Glyph[], page: PageText['size'], reg
   const turned = ({ x, y, width, height }: Box): Box =>
     ({ ...(run.y > 0 ? { x: y, y: page.width - x - width } : { x: page.height - y - height, y: x }), width: height, height: width })
 
-  const lines = rows.map((row): Line => {
+  const lines = group(glyphs, area, sideways ? 'x' : 'y').map((row): Line => {
     const words = row.map(word => toWord(sideways ? word.map(({ char, box }) => ({ char, box: turned(box) })) : word))
     return { text: words.map(({ text }) => text).join(' '), box: enclose(words.map(({ box }) => box)), confidence: 1, words }
   })

@@ -13,6 +13,8 @@ const PIXELS_PER_POINT = 200 / 72
 const MAX_PAGE_PIXELS = 16e6
 const [ERROR_PASSWORD, ERROR_SECURITY] = [4, 5]
 const IMAGE_OBJECT = 3
+const [FREE_TEXT, FORM_FIELD] = [3, 20]
+const FLATTENED = 1
 const [DRAW_ANNOTATIONS, RGBA_ORDER] = [0x01, 0x10]
 /** A scan that has only a stamp or a page number as text has fewer characters than this. */
 const STAMP_CHARS = 200
@@ -85,8 +87,30 @@ function isMostlyPictures(page: number): boolean {
   return area > (call('_GetPageWidth', page) * call('_GetPageHeight', page)) / 2
 }
 
+/** Form fields and typed comments lie over a page, and are not in its text. Returns whether any were moved into it. */
+function mergeEntries(page: number): boolean {
+  const hasEntries = Array.from({ length: call('Page_GetAnnotCount', page) }).some((_, index) => {
+    const annotation = call('Page_GetAnnot', page, index)
+    const kind = call('Annot_GetSubtype', annotation)
+    call('Page_CloseAnnot', annotation)
+    return kind === FREE_TEXT || kind === FORM_FIELD
+  })
+  if (!hasEntries) return false
+  // A field may hold only a value. Drawing the page, however small, gives it an appearance.
+  const bitmap = call('Bitmap_Create', 1, 1, 1)
+  call('_RenderPageBitmap', bitmap, page, 0, 0, 1, 1, 0, DRAW_ANNOTATIONS)
+  call('Bitmap_Destroy', bitmap)
+  return call('Page_Flatten', page, 0) === FLATTENED
+}
+
 /** A page's own text, placed as on its drawing. Undefined if it has none worth having, and must be read by sight. */
 export function ownText(number: number, region: Box | undefined): PageText | undefined {
+  const printed = printedText(number, region)
+  // Entries alone do not count: the form under them may be a scan.
+  return printed && withPage(number, mergeEntries) ? printedText(number, region) : printed
+}
+
+function printedText(number: number, region: Box | undefined): PageText | undefined {
   return withPage(number, (page, width, height) => {
     // Device positions are whole numbers, so ask for them on a finer grid.
     const FINE = 16

@@ -1,9 +1,9 @@
-import { cut, toBlock } from '../block.ts'
+import { toBlock } from '../block.ts'
 import type { Parts } from '../host/parts.ts'
 import type { ToolDefinition } from '../host/types.ts'
 import { checkHost, describe, MODES, parseQuestion } from '../ollama.ts'
 import { chooseImage, SOURCE_PROPERTIES } from './source.ts'
-import { defineTool, STRING, ticketOf } from './tool.ts'
+import { defineTool, fit, STRING, ticketOf } from './tool.ts'
 
 export function describeTool(parts: Parts): ToolDefinition {
   const { reader, config } = parts
@@ -18,7 +18,7 @@ export function describeTool(parts: Parts): ToolDefinition {
       const { source, label } = await chooseImage(parts, args, exec)
       const text = await describe(reader, config.ollama, source, question, ticketOf(exec))
       // The vision model may repeat whatever the image says.
-      return { text: toBlock(cut({ text, notes: ['a description by a vision model'] }, config.maxChars)), source: label, model: question.model }
+      return { text: toBlock(fit({ text, notes: ['a description by a vision model'] }, config.maxChars)), source: label, model: question.model }
     },
     show: ({ text, source, model }) => `${text}source: ${source}\nmodel: ${model}`,
   })

@@ -1,11 +1,11 @@
-import { cut, toBlock } from '../block.ts'
+import { toBlock } from '../block.ts'
 import { MAX_LIMIT } from '../history/entry.ts'
 import { formatEntry, formatHit, formatScan, formatWindow } from '../history/format.ts'
 import { refusalToSee } from '../host/approval.ts'
 import type { Parts } from '../host/parts.ts'
 import type { ToolDefinition } from '../host/types.ts'
 import { boolean, checked, integer, oneOf, optional, text } from '../values.ts'
-import { BOOLEAN, defineTool, INTEGER, STRING } from './tool.ts'
+import { BOOLEAN, defineTool, fit, INTEGER, STRING } from './tool.ts'
 
 const ACTIONS = ['search', 'history', 'snapshot', 'scan'] as const
 
@@ -17,7 +17,7 @@ interface Result {
 
 export function historyTool({ ctx, config, history }: Parts): ToolDefinition {
   function wrap(items: string[], warning?: string): Result {
-    const found = cut({ text: items.join('\n\n'), notes: items.length > 0 ? [] : ['nothing found'] }, config.maxChars)
+    const found = fit({ text: items.join('\n\n'), notes: items.length > 0 ? [] : ['nothing found'] }, config.maxChars)
     return { text: toBlock(found), count: items.length, warning }
   }
 

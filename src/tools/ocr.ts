@@ -1,4 +1,4 @@
-import { cut, toBlock, withBoxes } from '../block.ts'
+import { toBlock, withBoxes } from '../block.ts'
 import { language } from '../config.ts'
 import { messageOf } from '../errors.ts'
 import type { Parts } from '../host/parts.ts'
@@ -6,7 +6,7 @@ import type { ToolDefinition } from '../host/types.ts'
 import type { Reading } from '../reader/index.ts'
 import { boolean, optional } from '../values.ts'
 import { chooseSource, SOURCE_PROPERTIES } from './source.ts'
-import { BOOLEAN, defineTool, STRING, ticketOf } from './tool.ts'
+import { BOOLEAN, defineTool, fit, MAX_RESULT_BYTES, STRING, ticketOf } from './tool.ts'
 
 const PAGES_PER_CALL = 100
 const DOUBTFUL = 0.7
@@ -39,9 +39,9 @@ export function ocrTool(parts: Parts): ToolDefinition {
 
       for (const [index, page] of pages.entries()) {
         const place = page.kind === 'pdf' ? [`page ${page.page} of ${pageCount}`] : []
-        if (index === PAGES_PER_CALL || result.text.length >= config.maxChars) {
-          return { ...result, warning: `stopped before ${place[0]}; call again with pages for the rest` }
-        }
+        const stopped = { ...result, warning: `stopped before ${place[0]}; call again with pages for the rest` }
+        const hasRoomFor = (block: string): boolean => Buffer.byteLength(result.text + block) <= MAX_RESULT_BYTES
+        if (index === PAGES_PER_CALL || result.text.length >= config.maxChars || !hasRoomFor('')) return stopped
         let reading: Reading
         try {
           reading = await reader.read(page, request)
@@ -51,15 +51,18 @@ export function ocrTool(parts: Parts): ToolDefinition {
           result.warning = `${place[0]} failed: ${messageOf(error)}`
           continue
         }
-        void history.record(reading, kind, exec.agent?.session.header.cwd)
-        const { window, size } = reading
-        const { text, notes } = boxes ? cut({ text: withBoxes(reading.lines), notes: reading.notes }, config.maxChars) : reading
+        const { window, size, notes } = reading
+        const whole = boxes ? withBoxes(reading.lines) : reading.text
         // A title is as untrusted as the text, so it goes inside the block.
         const about = window ? [`window ${window.id}: ${window.app} ${JSON.stringify(window.title)}`] : place
-        result.text += toBlock({ text, notes: [...(text || notes.length > 0 ? notes : ['no text recognized']), ...about] })
+        const kept = fit({ text: whole, notes: [...(whole || notes.length > 0 ? notes : ['no text recognized']), ...about] }, config.maxChars)
+        if (index > 0 && !hasRoomFor(toBlock(kept))) return stopped
+        void history.record(reading, kind, exec.agent?.session.header.cwd)
+        result.text += toBlock(kept)
         result.source = `${label}, ${size.width}x${size.height}`
-        result.lineCount += text ? text.split('\n').length : 0
-        if (pages.length === 1) result.warning = warningFor(reading)
+        result.lineCount += kept.text ? kept.text.split('\n').length : 0
+        if (kept.text !== whole) result.warning = 'the text was cut; call again with a region for the rest'
+        else if (pages.length === 1) result.warning = warningFor(reading)
       }
       return result
     },

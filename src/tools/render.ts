@@ -4,7 +4,7 @@ import { writeFileInSandbox } from '../host/files.ts'
 import type { Parts } from '../host/parts.ts'
 import type { ToolDefinition } from '../host/types.ts'
 import { boolean, checked, optional, text } from '../values.ts'
-import { BOOLEAN, defineTool, INTEGER, STRING, ticketOf } from './tool.ts'
+import { BOOLEAN, defineTool, fit, INTEGER, STRING, ticketOf } from './tool.ts'
 
 const NUMBER = { type: 'number' }
 const SHAPE = {
@@ -21,7 +21,7 @@ const SHAPE = {
   required: ['type', 'x', 'y'],
 }
 
-export function renderTool({ ctx, reader }: Parts): ToolDefinition {
+export function renderTool({ ctx, config, reader }: Parts): ToolDefinition {
   return defineTool<{ path: string; width: number; height: number; text?: string }>({
     name: 'image_render',
     description: 'Draw shapes, or a Mermaid diagram, to a PNG in the workspace. ocr reads it back.',
@@ -43,8 +43,8 @@ export function renderTool({ ctx, reader }: Parts): ToolDefinition {
       const [overwrite = false, readBack] = [optional('overwrite', boolean, args.overwrite), optional('ocr', boolean, args.ocr)]
       const { png: data, width, height } = await reader.draw(parseDrawing(args), ticketOf(exec))
       const path = await writeFileInSandbox(ctx, { path: wanted, data, overwrite }, exec)
-      const block = readBack ? await reader.read({ kind: 'image', data }, ticketOf(exec)).then(toBlock, () => FAILED_BLOCK) : undefined
-      return { path, width, height, text: block }
+      const reading = readBack ? reader.read({ kind: 'image', data }, ticketOf(exec)) : undefined
+      return { path, width, height, text: await reading?.then(read => toBlock(fit(read, config.maxChars)), () => FAILED_BLOCK) }
     },
     show: ({ path, width, height, text: block = '' }) => `${block}wrote ${path}, ${width}x${height}`,
   })

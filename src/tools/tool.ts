@@ -1,3 +1,4 @@
+import { cut, toBlock, type Transcript } from '../block.ts'
 import type { ToolDefinition, ToolRunContext } from '../host/types.ts'
 import type { Ticket } from '../reader/index.ts'
 import { isRecord } from '../values.ts'
@@ -36,6 +37,19 @@ export function defineTool<Result extends object>({ name, description, propertie
       // The host takes only plain JSON, with no undefined in it.
       return JSON.parse(JSON.stringify(await run(Object.fromEntries(given), exec)))
     },
+  }
+}
+
+/** dsh cuts the middle out of a result over 50,000 bytes, and has the model read it from a file, with no tags around it. */
+export const MAX_RESULT_BYTES: number = 48_000
+
+/** Cut a transcript so that its block is within `maxChars`, and dsh passes it on whole. */
+export function fit(transcript: Transcript, maxChars: number): Transcript {
+  for (let chars = Math.min(maxChars, transcript.text.length); ;) {
+    const kept = cut(transcript, chars)
+    const bytes = Buffer.byteLength(toBlock(kept))
+    if (bytes <= MAX_RESULT_BYTES || chars === 0) return kept
+    chars = Math.floor((chars * MAX_RESULT_BYTES) / bytes)
   }
 }
 

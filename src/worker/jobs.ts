@@ -3,6 +3,7 @@ import { createChain } from '../engines/chain.ts'
 import type { ReadOptions } from '../engines/options.ts'
 import { type Bounds, downscale } from '../image/downscale.ts'
 import { encodePng } from '../image/transform.ts'
+import type { SendInterim } from '../reader/child.ts'
 import { load } from '../sources/load.ts'
 import type { Source } from '../sources/source.ts'
 import { read, type ReadJob } from './read.ts'
@@ -14,7 +15,7 @@ async function fileOf(source: Source): Promise<Uint8Array> {
 }
 
 export const jobs = {
-  read: (job: ReadJob) => read(chain, job),
+  read: (job: ReadJob, sendInterim: SendInterim) => read(chain, job, sendInterim),
   warm: (options: ReadOptions) => chain.warm(options),
   status: ({ options, selfTest }: { options: ReadOptions; selfTest?: boolean }) => chain.status(options, { selfTest }),
   downscale: async ({ source, bounds }: { source: Source; bounds: Bounds }) => downscale(await fileOf(source), bounds),

@@ -1,10 +1,11 @@
 import { cut, type Transcript } from '../block.ts'
-import type { Chain } from '../engines/chain.ts'
+import type { Chain, Reading } from '../engines/chain.ts'
 import type { ReadOptions } from '../engines/options.ts'
 import { drawOverlay } from '../image/overlay.ts'
 import { rotate } from '../image/transform.ts'
 import { type Block, type Layout, layOut } from '../layout/index.ts'
 import { type Box, enclose, type Line } from '../page.ts'
+import type { SendInterim } from '../reader/child.ts'
 import { load, type View } from '../sources/load.ts'
 import type { Source } from '../sources/source.ts'
 
@@ -66,21 +67,25 @@ async function readOwnText({ source, options, maxChars, overlay }: ReadJob): Pro
   }
 }
 
-async function readPixels(chain: Chain, { source, options, deadline, maxChars, overlay }: ReadJob): Promise<Page> {
+async function readPixels(chain: Chain, job: ReadJob, sendInterim: SendInterim): Promise<Page> {
+  const { source, options, deadline, maxChars, overlay } = job
   const { raster, origin, size, window, notes = [] } = await load(source)
-  const found = await chain.read(raster, options, { timeoutMs: Math.max(1, Math.floor(deadline - Date.now())) })
-  const layout = arrange(found.lines, options)
-  return {
-    ...cut({ text: layout.text, notes: [...notes, ...found.notes, ...layout.notes] }, maxChars),
-    ...placed(found.lines, layout, found.turn === 0 ? origin : undefined),
-    engine: found.engine,
-    confidence: twoPlaces(found.confidence) ?? null,
-    size,
-    window,
-    overlay: overlay ? await drawOverlay(await rotate(raster, found.turn), layout.blocks) : undefined,
+  async function toPage(found: Reading): Promise<Page> {
+    const layout = arrange(found.lines, options)
+    return {
+      ...cut({ text: layout.text, notes: [...notes, ...found.notes, ...layout.notes] }, maxChars),
+      ...placed(found.lines, layout, found.turn === 0 ? origin : undefined),
+      engine: found.engine,
+      confidence: twoPlaces(found.confidence) ?? null,
+      size,
+      window,
+      overlay: overlay ? await drawOverlay(await rotate(raster, found.turn), layout.blocks) : undefined,
+    }
   }
+  const timeoutMs = Math.max(1, Math.floor(deadline - Date.now()))
+  return toPage(await chain.read(raster, options, { timeoutMs, onInterim: async found => sendInterim(await toPage(found)) }))
 }
 
-export async function read(chain: Chain, job: ReadJob): Promise<Page> {
-  return (await readOwnText(job)) ?? readPixels(chain, job)
+export async function read(chain: Chain, job: ReadJob, sendInterim: SendInterim): Promise<Page> {
+  return (await readOwnText(job)) ?? readPixels(chain, job, sendInterim)
 }

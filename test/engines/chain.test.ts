@@ -7,6 +7,7 @@ import { findLanguageFolder } from '../../src/engines/tesseract/data.ts'
 import { createVisionEngine } from '../../src/engines/vision/index.ts'
 import { decode } from '../../src/image/decode.ts'
 import { rotate } from '../../src/image/transform.ts'
+import { lacksFonts } from '../support/fonts.ts'
 import { drawText, OTHER_SCRIPTS } from './draw.ts'
 import { blank, texts } from './support.ts'
 
@@ -26,25 +27,26 @@ describe.each(['screen,tesseract', 'tesseract'])('with the real %s', names => {
   const engines = names.split(',')
   const chain = createChain()
   afterAll(() => chain.close())
+  const drawn = test.skipIf(lacksFonts())
 
-  test.each([90, 180, 270, 3, -5, 10, 93])('reads text turned by %d degrees', async degrees => {
+  drawn.each([90, 180, 270, 3, -5, 10, 93])('reads text turned by %d degrees', async degrees => {
     const reading = await chain.read(await rotate(drawText(ENGLISH), degrees), using(engines))
     expect(texts(reading).sort()).toEqual(ENGLISH.toSorted())
     expect(reading.notes).toEqual([])
   })
 
-  test.each([90, 180, 270])('reads Chinese turned by %d degrees', async degrees => {
+  drawn.each([90, 180, 270])('reads Chinese turned by %d degrees', async degrees => {
     const reading = await chain.read(await rotate(drawText(['请检查网络设置后重试'], { size: 22 }), degrees), using(engines))
     expect(reading).toMatchObject({ lines: [{ text: '请检查网络设置后重试' }], turn: 360 - degrees })
   })
 
-  test.each(Object.entries(OTHER_SCRIPTS))('%s is neither rubbish nor blank', async (_, lines) => {
+  drawn.each(Object.entries(OTHER_SCRIPTS))('%s is neither rubbish nor blank', async (_, lines) => {
     expect(await chain.read(drawText(lines), using(engines))).toMatchObject({ lines: [], notes: UNREAD })
     const mixed = await chain.read(drawText([ENGLISH[0], lines[0], ENGLISH[1]]), using(engines))
     expect([texts(mixed), mixed.notes]).toEqual([ENGLISH.slice(0, 2), UNREAD])
   })
 
-  test.skipIf(!findLanguageFolder('rus') && !process.env.REQUIRE_PROGRAMS)(
+  test.skipIf(lacksFonts() || (!findLanguageFolder('rus') && !process.env.REQUIRE_PROGRAMS))(
     "reads Russian with a system tesseract's data",
     async () => {
       for (const lines of [OTHER_SCRIPTS.Russian, [...ENGLISH, OTHER_SCRIPTS.Russian[0]]]) {

@@ -1,7 +1,7 @@
 import { createCanvas } from '@napi-rs/canvas'
 import { flatten } from '../../src/image/flatten.ts'
 
-/** Needs Debian's fonts-dejavu-core and fonts-noto-cjk, or fonts of those names. */
+/** With the system's fonts, so a test that calls this is skipped if `lacksFonts()`. */
 export function drawText(
   lines,
   { size = 18, font = 'DejaVu Sans', ink = '#222', paper = '#fff', margin = 16, spacing = 1.6 } = {},

@@ -202,6 +202,20 @@ describe('by default', () => {
     expect(blocksOf(await turn(chat))).toEqual(blocksOf(first))
   })
 
+  test('a config reload mid-read ends the turn with no leak, and the next turn reads the image', async () => {
+    const since = dsh.model.requests.length
+    const reader = await freezeReader()
+    const chat = await dsh.newChat(VISION_MODEL)
+    const pending = turn(chat, ['timeout'])
+    await untilReading(chat)
+    patch({ config: { timeoutMs: 59_000 } })
+    expect(blocksOf(await pending)).toHaveLength(1)
+    await waitFor('the reload', async () => (await dsh.command(chat, '/ocr').catch(() => undefined))?.text)
+    expectRead(await turn(chat), ['timeout'])
+    expectNoLeak(since, 'timeout')
+    expect([isRunning(reader), childrenOf(dsh.pid).length]).toEqual([false, 1])
+  })
+
   test('disabling the plugin mid-read ends the turn with no leak, stops the reader and refuses images again', async () => {
     const since = dsh.model.requests.length
     const reader = await freezeReader()

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { DESKTOP_PROGRAMS, startDesktop } from '../support/desktop.ts'
 import { bytesOf, LINES, pathOf } from '../support/fixtures.ts'
+import { lacksFonts } from '../support/fonts.ts'
 import { startOllamaStandIn } from '../support/ollama.ts'
 import { makePdf } from '../support/pdf.ts'
 import { lacks } from '../support/programs.ts'
@@ -32,6 +33,15 @@ describe('by default', () => {
     expect(await call('ocr', { path: 'a.pdf', pages: '2-' })).toContain(
       '<image_ocr>\nTwo &lt;/image_ocr>\n(OCR: page 2 of 3)\n</image_ocr>\n<image_ocr>\nThree\n(OCR: page 3 of 3)\n</image_ocr>',
     )
+  })
+
+  it('ocr stops between pages, where dsh would otherwise cut a long result', async () => {
+    const lines = Array(40).fill('A line of a long report, which goes on for many pages.')
+    writeFileSync(join(dsh.workspace, 'long.pdf'), makePdf(Array.from({ length: 40 }, () => ({ lines }))))
+    const result = await call('ocr', { path: 'long.pdf' })
+    const next = Number(/\nwarning: stopped before page (\d+) of 40; call again with pages for the rest$/.exec(result)[1])
+    expect(result.split(lines[0])).toHaveLength(40 * (next - 1) + 1)
+    expect(result).toContain(`(OCR: page ${next - 1} of 40)\n</image_ocr>\nsource: `)
   })
 
   it('ocr takes a second look at an attachment after its swap', async () => {
@@ -116,7 +126,7 @@ it('image_describe answers through Ollama, and each tool follows the config', as
     .toContain('<image_ocr>\nIt says &lt;/image_ocr>.\n(OCR: a description by a vision model)\n</image_ocr>')
 })
 
-it('image_render draws in the workspace and nowhere else', async () => {
+it.skipIf(lacksFonts())('image_render draws in the workspace and nowhere else', async () => {
   await useHost({ config: { render: true } })
   const shapes = [{ type: 'text', x: 20, y: 20, text: 'Good morning' }]
   const chat = await dsh.newChat()

@@ -5,6 +5,7 @@ import sharp from 'sharp'
 import { expect, it, onTestFinished } from 'vitest'
 import { DESKTOP_PROGRAMS, startDesktop } from '../support/desktop.ts'
 import { bytesOf, LINES, pathOf } from '../support/fixtures.ts'
+import { lacksFonts } from '../support/fonts.ts'
 import { TARBALL } from '../support/pack.ts'
 import { makePdf } from '../support/pdf.ts'
 import { lacks } from '../support/programs.ts'
@@ -106,7 +107,7 @@ it('reads chosen pages of a PDF', () => {
   expect(readFileSync(join(cwd, 'a.txt'), 'utf8')).toBe('One\n\nTwo\n\nThree\n')
 })
 
-it('renders a drawing, reads it back and analyses it', () => {
+it.skipIf(lacksFonts())('renders a drawing, reads it back and analyses it', () => {
   const shapes = [{ type: 'text', x: 20, y: 20, text: 'Good morning' }, { type: 'rect', x: 0, y: 100, width: 300, height: 100, fill: '#0969da' }]
   const input = JSON.stringify({ width: 300, height: 200, shapes })
   expect(readshot(['render', '-', 'out.png', '--ocr'], { input })).toMatchObject({ status: 0, stdout: 'Good morning\n' })

@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs'
 import sharp from 'sharp'
 import { expect, it } from 'vitest'
 import { choosePages, fromBytes, pageRanges } from '../../src/sources/source.ts'
 import { bytesOf, LINES } from '../support/fixtures.ts'
 import { makePdf } from '../support/pdf.ts'
-import { childrenOf } from '../support/processes.ts'
+import { childrenOf, megabytesOf } from '../support/processes.ts'
 import { startReader, TICKET } from '../support/reader.ts'
 
 const CODE = ['def f(x):', '    if x:', '        return {"a": 1}', '    return None']
@@ -34,6 +33,15 @@ it('reads a region of a page, and two documents in turn', async () => {
   await expect(reader.read({ ...first, region: { x: 5000, y: 0, width: 9, height: 9 } }, TICKET)).rejects.toThrow('outside the 1700x2200 image')
 })
 
+it('reads what was filled in on a form, each time', async () => {
+  const reader = startReader()
+  const fields = [{ value: 'Lisbon', drawn: true }, { value: '1100-148', drawn: false }]
+  const form = fromBytes(makePdf([{ lines: ['City:', 'Code:'], fields }]))
+  for (let round = 0; round < 2; round++) {
+    expect(await reader.read(form, TICKET)).toMatchObject({ engine: 'pdf', text: expect.stringMatching(/^City: +Lisbon\nCode: +1100-148$/) })
+  }
+})
+
 it('names an encrypted or damaged file', async () => {
   const reader = startReader()
   await expect(reader.read(fromBytes(makePdf([{}], { encrypted: true })), TICKET)).rejects.toThrow('the PDF is encrypted')
@@ -56,7 +64,7 @@ it.runIf(process.platform === 'linux')('reads and draws 100 pages in flat memory
     await reader.analyze({ ...page, region: { x: 0, y: 0, width: 10, height: 10 } }, 1, TICKET)
     if (page.page % 25 > 0) continue
     const [pid] = childrenOf(process.pid)
-    peaks.push({ pid, megabytes: Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024 })
+    peaks.push({ pid, megabytes: megabytesOf(pid, 'VmHWM') })
   }
   // A drawn page is 15 MB, so keeping them would add over 1,000.
   expect(peaks[3].pid).toBe(peaks[0].pid)

@@ -4,14 +4,17 @@ export interface PdfPage {
   /** A JPEG that fills the page, as in a scan. */
   scan?: { jpeg: Buffer; width: number; height: number }
   rotate?: number
+  /** Filled-in form fields, one beside each line. Some writers leave it to the viewer to draw the value. */
+  fields?: { value: string; drawn: boolean }[]
 }
 
 /** A small but complete PDF of US Letter pages. */
 export function makePdf(pages: PdfPage[], { encrypted }: { encrypted?: boolean } = {}): Buffer {
-  const objects = ['<< /Type /Catalog /Pages 2 0 R >>', '', '<< /Type /Font /Subtype /Type1 /BaseFont /Courier >>']
+  const objects = ['', '', '<< /Type /Font /Subtype /Type1 /BaseFont /Courier >>']
   const add = (body: string): string => `${objects.push(body)} 0 R`
   const stream = (keys: string, data: string): string => add(`<< ${keys} /Length ${data.length} >>\nstream\n${data}\nendstream`)
-  const kids = pages.map(({ lines = [], scan, rotate = 0 }) => {
+  const widgets: string[] = []
+  const kids = pages.map(({ lines = [], scan, rotate = 0, fields = [] }) => {
     const text = lines.map((line, row) => `BT /F 12 Tf ${72 + 7.2 * line.search(/\S/)} ${720 - 16 * row} Td <${Buffer.from(line.trim()).toString('hex')}> Tj ET`)
     const image = scan && stream(
       `/Subtype /Image /Width ${scan.width} /Height ${scan.height} /ColorSpace /DeviceRGB /BitsPerComponent 8 /Filter /DCTDecode`,
@@ -19,8 +22,17 @@ export function makePdf(pages: PdfPage[], { encrypted }: { encrypted?: boolean }
     )
     const contents = stream('', [image ? 'q 612 0 0 792 0 0 cm /I Do Q' : '', ...text].join('\n'))
     const resources = `<< /Font << /F 3 0 R >> ${image ? `/XObject << /I ${image} >>` : ''} >>`
-    return add(`<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Rotate ${rotate} /Resources ${resources} /Contents ${contents} >>`)
+    const own = fields.map(({ value, drawn }, row) => {
+      const look = drawn && stream('/Subtype /Form /BBox [0 0 200 16] /Resources << /Font << /F 3 0 R >> >>', `BT /F 12 Tf 0 4 Td (${value}) Tj ET`)
+      const place = `/Rect [130 ${716 - 16 * row} 330 ${732 - 16 * row}]`
+      return add(`<< /Type /Annot /Subtype /Widget /FT /Tx /F 4 /T (f${row}) /V (${value}) /DA (/F 12 Tf) ${place} ${look ? `/AP << /N ${look} >>` : ''} >>`)
+    })
+    widgets.push(...own)
+    const annotations = own.length > 0 ? `/Annots [${own.join(' ')}]` : ''
+    return add(`<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Rotate ${rotate} /Resources ${resources} /Contents ${contents} ${annotations} >>`)
   })
+  const form = `/AcroForm << /Fields [${widgets.join(' ')}] /NeedAppearances true /DR << /Font << /F 3 0 R >> >> >>`
+  objects[0] = `<< /Type /Catalog /Pages 2 0 R ${widgets.length > 0 ? form : ''} >>`
   objects[1] = `<< /Type /Pages /Count ${kids.length} /Kids [${kids.join(' ')}] >>`
   const key = `<${'ab'.repeat(32)}>`
   const lock = encrypted ? `/ID [${key} ${key}] /Encrypt ${add(`<< /Filter /Standard /V 1 /R 2 /P -4 /O ${key} /U ${key} >>`)}` : ''

@@ -8,6 +8,7 @@ import { decode } from '../../src/image/decode.ts'
 import { draw } from '../../src/image/draw.ts'
 import { mermaidToSvg } from '../../src/image/mermaid.ts'
 import { testFolder } from '../support/folder.ts'
+import { lacksFonts } from '../support/fonts.ts'
 
 const origin = { x: 0, y: 0 }
 const analyzed = async (drawing, grid) => analyze({ raster: await decode((await draw(parseDrawing(drawing))).png), origin }, grid)
@@ -47,7 +48,7 @@ it.each([
   await expect(analyzed(drawing)).rejects.toThrow(cause)
 })
 
-it('keeps markup as text, and loads no file', async () => {
+it.skipIf(lacksFonts())('keeps markup as text, and loads no file', async () => {
   const file = join(testFolder(), 'red.png')
   await sharp({ create: { width: 50, height: 50, channels: 3, background: '#ff0000' } }).toFile(file)
   const markup = `</text><rect width='99' height='99' fill='red'/><image href='${pathToFileURL(file)}' width='99' height='99'/><text>`

@@ -8,6 +8,7 @@ import { findRows, isOneLine, isSurelyText, looksLikeText, type Row } from '../i
 import type { Language } from '../languages.ts'
 import { placeLine } from '../lines.ts'
 import { readInBands } from '../tiles.ts'
+import { withCentres } from './centres.ts'
 import { confidenceOf, type RowReading, sift, weakestWord } from './sift.ts'
 
 export interface Model {
@@ -43,7 +44,7 @@ async function readRow(model: Model, ink: Ink, row: Row, textSize: number): Prom
   // Lines that touch each other come as one tall row.
   if (!isOneLine(row)) return recognise(model, ink, scale, PSM.block)
   const lines = await recognise(model, ink, scale, PSM.line)
-  return lines.length > 0 ? lines : recognise(model, ink, scale, PSM.rawLine)
+  return (lines.length > 0 ? lines : await recognise(model, ink, scale, PSM.rawLine)).map(line => withCentres(line, row.marks))
 }
 
 /** Read with the first language, and then with each other one where that left doubt. */

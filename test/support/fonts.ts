@@ -1,0 +1,8 @@
+import { GlobalFonts } from '@napi-rs/canvas'
+
+/** For `skipIf`, on tests that draw text. They are in Debian's fonts-dejavu-core and fonts-noto-cjk, which `.ci/run` installs. */
+export function lacksFonts(): boolean {
+  const missing = ['DejaVu Sans', 'DejaVu Sans Mono', 'Noto Sans CJK SC'].filter(family => !GlobalFonts.has(family))
+  if (missing.length > 0 && process.env.REQUIRE_PROGRAMS) throw new Error(`fonts not installed: ${missing.join(', ')}`)
+  return missing.length > 0
+}
