@@ -47,6 +47,13 @@ function medianColour({ data, width, height }: Raster, { left, right, middle, sl
   })
 }
 
+// Allocating these for every line kept the garbage collector busy for a twentieth of a read.
+const workspaces = [new Float32Array(2 ** 17), new Float32Array(2 ** 17)]
+
+function zeroed(workspace: 0 | 1, length: number): Float32Array {
+  return length > workspaces[workspace]!.length ? new Float32Array(length) : workspaces[workspace]!.subarray(0, length).fill(0)
+}
+
 /** A triangle filter. For each of `count` outputs, the first input that it draws on and `span` weights. */
 function filter(count: number, start: number, scale: number): { firsts: Int32Array; weights: Float32Array; span: number } {
   const radius = Math.max(1, 0.8 * scale)
@@ -66,31 +73,35 @@ function filter(count: number, start: number, scale: number): { firsts: Int32Arr
 /** The image's columns from `left` on, levelled and brought to the crop's height, as differences from the background. */
 function fitHeight(image: Raster, stretch: Stretch, left: number, count: number): Float32Array {
   const { data, width, height } = image
-  const [red, green, blue] = medianColour(image, stretch) as [number, number, number]
+  const background = medianColour(image, stretch)
+  const [red, green, blue] = [background[0]! | 0, background[1]! | 0, background[2]! | 0]
   const scale = stretch.size / CROP_TEXT_SIZE
   const { firsts, weights, span } = filter(CROP_HEIGHT, stretch.middle - (CROP_HEIGHT / 2) * scale, scale)
-  const shifts = new Int32Array(count)
-  if (stretch.slope !== 0) for (let column = 0; column < count; column++) shifts[column] = Math.round((left + column - stretch.left) * stretch.slope)
-  const fitted = new Float32Array(count * COLUMN_BYTES)
-  const [firstColumn, endColumn] = [Math.max(0, -left), Math.min(count, width - left)]
-  // Most pixels are background, so it is cheaper to spread the others than to gather them all.
-  for (let y = firsts[0]!, firstRow = 0, endRow = 0; y < firsts[CROP_HEIGHT - 1]! + span; y++) {
-    while (firsts[firstRow]! + span <= y) firstRow++
-    while (endRow < CROP_HEIGHT && firsts[endRow]! <= y) endRow++
-    for (let column = firstColumn; column < endColumn; column++) {
-      const source = y + shifts[column]!
-      if (source < 0 || source >= height) continue
-      const at = (source * width + left + column) * 3
-      const r = data[at]! - red
-      const g = data[at + 1]! - green
-      const b = data[at + 2]! - blue
-      if ((r | g | b) === 0) continue
-      const lightness = 0.9 * r + 1.6 * g + 0.5 * b
-      const distance = Math.abs(r) + Math.abs(g) + Math.abs(b)
-      for (let row = firstRow, out = column * COLUMN_BYTES + 2 * row; row < endRow; row++) {
-        const weight = weights[row * span + y - firsts[row]!]!
-        fitted[out++]! += weight * lightness
-        fitted[out++]! += weight * distance
+  const fitted = zeroed(0, count * COLUMN_BYTES)
+  const shiftAt = (column: number): number => Math.round((left + column - stretch.left) * stretch.slope)
+  const rowWeights = new Float32Array(CROP_HEIGHT)
+  const lastColumn = Math.min(count, width - left)
+  for (let start = Math.max(0, -left), end = start; start < lastColumn; start = end) {
+    const shift = shiftAt(start)
+    if (stretch.slope === 0) end = lastColumn
+    else while (end < lastColumn && shiftAt(end) === shift) end++
+    const bottom = Math.min(height - shift, firsts[CROP_HEIGHT - 1]! + span)
+    for (let y = Math.max(-shift, firsts[0]!), firstRow = 0; y < bottom; y++) {
+      while (firsts[firstRow]! + span <= y) firstRow++
+      let rows = 0
+      for (let row = firstRow; row < CROP_HEIGHT && firsts[row]! <= y; row++) rowWeights[rows++] = weights[row * span + y - firsts[row]!]!
+      // Most pixels are background, so it is cheaper to spread the others than to gather them all.
+      for (let column = start, at = ((y + shift) * width + left + start) * 3; column < end; column++, at += 3) {
+        const r = data[at]! - red
+        const g = data[at + 1]! - green
+        const b = data[at + 2]! - blue
+        if ((r | g | b) === 0) continue
+        const lightness = 0.9 * r + 1.6 * g + 0.5 * b
+        const distance = Math.abs(r) + Math.abs(g) + Math.abs(b)
+        for (let row = 0, out = column * COLUMN_BYTES + 2 * firstRow; row < rows; row++, out += 2) {
+          fitted[out]! += rowWeights[row]! * lightness
+          fitted[out + 1]! += rowWeights[row]! * distance
+        }
       }
     }
   }
@@ -102,7 +113,7 @@ function resample(image: Raster, stretch: Stretch): Float32Array {
   const { firsts, weights, span } = filter(columns, stretch.left, stretch.size / CROP_TEXT_SIZE)
   const left = firsts[0]!
   const source = fitHeight(image, stretch, left, firsts[columns - 1]! + span + 1 - left)
-  const result = new Float32Array(columns * COLUMN_BYTES)
+  const result = zeroed(1, columns * COLUMN_BYTES)
   for (let column = 0; column < columns; column++) {
     for (let tap = 0; tap < span; tap += 2) {
       const near = weights[column * span + tap]!
