@@ -24,6 +24,8 @@ export type Interim = { interim: unknown }
 
 /** WASM heaps never shrink, so a child that has grown past this is replaced. */
 const RETIRE_ABOVE_BYTES = 500 * 2 ** 20
+/** Left to itself, glibc holds on to freed pixels. */
+const MALLOC = { MALLOC_ARENA_MAX: '2', MALLOC_MMAP_THRESHOLD_: String(2 ** 20), MALLOC_TRIM_THRESHOLD_: String(2 ** 22) }
 const OWN_GROUP = process.platform !== 'win32'
 
 /** One child process, which takes one call at a time. Once `alive` is false it is of no more use. */
@@ -40,8 +42,8 @@ export class Child<J extends Jobs> {
     const child = spawn(process.execPath, entryArguments(entry), {
       // Not the user's folder, and not ours, which Windows could then not uninstall.
       cwd: dirname(process.execPath),
-      // Desktop builds of dsh run on Electron. glibc's many arenas would hold on to freed pixels.
-      env: { MALLOC_ARENA_MAX: '2', ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+      // Desktop builds of dsh run on Electron.
+      env: { ...MALLOC, ...process.env, ELECTRON_RUN_AS_NODE: '1' },
       // Nothing is written to stdin: its closing tells the child that we have died.
       stdio: ['pipe', 'ignore', 'pipe', 'ipc'],
       serialization: 'advanced',

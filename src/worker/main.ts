@@ -3,8 +3,8 @@ import { serve } from '../reader/serve.ts'
 import { jobs } from './jobs.ts'
 
 // By default V8 optimises much of the engines' WebAssembly that runs only while they load, which takes more time and
-// memory than the first read. The loops of inference still reach this budget within milliseconds.
-setFlagsFromString('--wasm-tiering-budget=300000000')
+// memory than the first read. The loops of inference still reach this budget during that read.
+setFlagsFromString('--wasm-tiering-budget=2000000000')
 setFlagsFromString('--wasm-lazy-validation')
 
 serve(jobs)
