@@ -1,5 +1,7 @@
 // Sending an image in real dsh, and what the plugin costs when there is none.
-import { setTimeout as sleep } from 'node:timers/promises'
+import { cpSync } from 'node:fs'
+import { join } from 'node:path'
+import { Dsh } from '../../test/host/dsh.ts'
 import { peer } from '../readers.ts'
 import { median } from '../report.ts'
 import { atMost, medianOf, middleImage, ms, type Part, type Row, sendToRequest, timeTurn, unseenCopy } from './setting.ts'
@@ -31,39 +33,44 @@ export const chat: Part = async setting => {
   ]
 }
 
-/** Enough for the reader, which starts with a chat, to have loaded. */
-const SETTLE_MS = 1500
+async function timeBoot(dsh: Dsh): Promise<number> {
+  await dsh.halt()
+  const startedAt = performance.now()
+  await dsh.boot()
+  return performance.now() - startedAt
+}
+
+/** Measures the two hosts in turn, so that a change in the machine's speed falls on both. */
+async function compare(what: string, hosts: [Dsh, Dsh], pairs: number, measure: (dsh: Dsh) => Promise<number>, limit?: number): Promise<Row[]> {
+  const times: [number[], number[]] = [[], []]
+  for (let pair = 0; pair < pairs; pair++) {
+    for (const side of pair % 2 === 0 ? [0, 1] : [1, 0]) times[side]!.push(await measure(hosts[side]!))
+  }
+  const ratio = median(times[0]) / median(times[1])
+  return [
+    [`${what}: with the plugin, without`, times.map(side => ms(median(side))).join(', ')],
+    [`${what}: ratio`, ratio.toFixed(3), limit === undefined ? undefined : atMost(ratio, limit)],
+  ]
+}
 
 export const overhead: Part = async setting => {
   const { messages, runs } = setting.counts
-  const dsh = await setting.dsh()
-  await dsh.boot()
-  const id = await dsh.newChat()
-  for (let length = 0; length < messages; dsh.model.requests.length = 0) length = (await timeTurn(dsh, id)).requests[0]!.body!.messages.length
-
-  // The chat grows with every turn, and this order gives both sides the same mean length.
-  const rounds: { enabled: boolean; boot: number; turns: number[] }[] = []
-  for (const enabled of [true, false, false, true]) {
-    await dsh.halt()
-    dsh.patch(enabled ? [] : [{ id: 'readshot', disabled: true }])
-    const startedAt = performance.now()
+  const [dsh, bare] = [await setting.dsh(), await Dsh.create()]
+  try {
     await dsh.boot()
-    const [boot, turns] = [performance.now() - startedAt, [] as number[]]
-    await timeTurn(dsh, id)
-    await sleep(SETTLE_MS)
-    while (turns.length < 6 * runs) turns.push((await timeTurn(dsh, id)).waited)
-    rounds.push({ enabled, boot, turns: turns.slice(runs) })
+    const id = await dsh.newChat()
+    for (let length = 0; length < messages; dsh.model.requests.length = 0) length = (await timeTurn(dsh, id)).requests[0]!.body!.messages.length
+    await dsh.halt()
+    // The same chat, in a dsh that never had the plugin. Its first boot makes the profile.
+    cpSync(dsh.home, bare.home, { recursive: true, filter: path => path !== join(dsh.home, 'profiles') })
+    await bare.boot()
+    const boots = await compare("dsh's boot", [dsh, bare], Math.min(3, runs), timeBoot)
+    const what = `Send to request, no image, ${messages} messages`
+    const turn = async (host: Dsh): Promise<number> => (await timeTurn(host, id)).waited
+    // Until both have warmed up, and the reader has started.
+    await compare(what, [dsh, bare], 3 * runs, turn)
+    return [...boots, ...(await compare(what, [dsh, bare], 16 * runs, turn, 1.02))]
+  } finally {
+    await bare.stop()
   }
-
-  const compare = (what: string, timesOf: (round: (typeof rounds)[number]) => number[], limit?: number): Row[] => {
-    const [ours, bare] = [true, false].map(side => rounds.filter(({ enabled }) => enabled === side).map(timesOf)) as [number[][], number[][]]
-    const show = (boots: number[][]): string => `${ms(median(boots.flat()))} (${boots.map(times => ms(median(times))).join(', ')})`
-    const ratio = median(ours.flat()) / median(bare.flat())
-    return [
-      [`${what}, with the plugin (each boot)`, show(ours)],
-      [`${what}, without it (each boot)`, show(bare)],
-      [`${what}, ratio`, ratio.toFixed(3), limit === undefined ? undefined : atMost(ratio, limit)],
-    ]
-  }
-  return [...compare("dsh's boot", ({ boot }) => [boot]), ...compare(`No image, ${messages} messages`, ({ turns }) => turns, 1.02)]
 }
