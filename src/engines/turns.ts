@@ -29,8 +29,9 @@ const levelling = (skew: number): number => (Math.abs(skew) >= LEAST_SKEW ? -ske
 
 /** The small turn that levels skewed text, or 0. */
 export function findLevellingTurn(raster: Raster): number {
-  const { across, down } = findDirections(sampleOf(raster))
-  return across.evidence > down.evidence * 1.5 ? levelling(across.skew) : 0
+  const { across, down, markArea } = findDirections(sampleOf(raster))
+  // In a texture a few marks line up by chance, and their slope means nothing.
+  return across.evidence > Math.max(down.evidence * 1.5, markArea / 20) ? levelling(across.skew) : 0
 }
 
 /** Read the image turned each way that its shapes allow. Returns `first` unless another way is clearly better. */

@@ -33,9 +33,9 @@ function measure(marks: Box[]): Direction {
   return { evidence, skew: Math.round((Math.atan(slope) * 1800) / Math.PI) / 10 }
 }
 
-/** Which way the text runs, from its shapes alone. */
-export function findDirections(raster: Raster): { across: Direction; down: Direction } {
+/** Which way the text runs, from its shapes alone. `markArea` is that of all shapes, text or not. */
+export function findDirections(raster: Raster): { across: Direction; down: Direction; markArea: number } {
   const marks = findMarks(raster)
   const down = measure(marks.map(transpose))
-  return { across: measure(marks), down: { ...down, skew: -down.skew } }
+  return { across: measure(marks), down: { ...down, skew: -down.skew }, markArea: sum(marks.map(({ width, height }) => width * height)) }
 }
