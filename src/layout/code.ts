@@ -1,4 +1,5 @@
 // Puts monospace rows back on their grid.
+import { isWide } from '../page.ts'
 import { cellStart, cellWidth, isMonospace, phaseOf, pitchOf, startsSurely } from './monospace.ts'
 import { median, quantile } from './numbers.ts'
 import { joinTokens, needsSpace, type Row, sizeOf, stepsOf } from './rows.ts'
@@ -6,13 +7,24 @@ import type { Token } from './tokens.ts'
 
 /** More than this is a window's empty space. */
 const MOST_BLANK_LINES = 4
+const LIGATURES = new Map(Object.entries({ '≤': '<=', '≥': '>=', '≠': '!=', '→': '->', '←': '<-', '⇒': '=>' }))
 
 function spacesBetween(before: Token, after: Token, pitch: number): number {
   const gap = (cellStart(after, pitch) - before.centres.at(-1)! - cellWidth(before.characters.at(-1)!, pitch, before.size) / 2) / pitch
   return gap < 0.7 ? Number(needsSpace(before, after)) : Math.round(gap)
 }
 
-function lineOf({ tokens }: Row, pitch: number): string {
+/** A ligature can look just like the sign that it stands for. It gives itself away by sitting between two cells. */
+function unligate(token: Token, before: Token | undefined, pitch: number): Token {
+  const source = LIGATURES.get(token.text)
+  if (!source || !before?.measured || isWide(before.characters.at(-1)!)) return token
+  const centre = token.centres[0]!
+  if (Math.cos((2 * Math.PI * (centre - before.centres.at(-1)!)) / pitch) > -0.3) return token
+  return { ...token, text: source, characters: [...source], centres: [centre - pitch / 2, centre + pitch / 2] }
+}
+
+function lineOf(row: Row, pitch: number): string {
+  const tokens = row.tokens.map((token, index) => unligate(token, row.tokens[index - 1], pitch))
   return tokens.map((token, index) => (index === 0 ? '' : ' '.repeat(spacesBetween(tokens[index - 1]!, token, pitch))) + token.text).join('')
 }
 

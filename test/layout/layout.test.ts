@@ -45,6 +45,12 @@ describe('code', () => {
     expect(lay(lines).text).toMatch(/^first limit\n +12\nsecond limit\n\nthird limit$/)
   })
 
+  it('spells out a sign that fills two cells, and no other', () => {
+    const [line] = code('while limit <= width ≥ 1')
+    Object.assign(line.words[2], { text: '≤', centres: [line.words[2].centres[0] + 4.5] })
+    expect(lay([line]).text).toBe('while limit <= width ≥ 1')
+  })
+
   it('keeps the margin across a tooltip', () => {
     const lines = [...code('while waiting:\n    limit = 1'), ...prose('This limit is never written', { y: 52 }), ...code('    print(limit)', { y: 73 })]
     expect(lay(lines).text).toBe('while waiting:\n    limit = 1\nThis limit is never written\n    print(limit)')

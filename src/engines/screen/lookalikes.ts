@@ -6,6 +6,8 @@ const LOOKALIKES = ['O0o', 'Il1|', 'S5s', 'B8', 'Z2z', 'Cc', 'Vv', 'Ww', 'Xx', '
 
 const MOST_ODD = 40
 
+export const hasLookalikeRival = ({ text, rival }: Glyph): boolean => LOOKALIKES.some(group => group.includes(text) && group.includes(rival))
+
 function kindOf(character = ''): string {
   if (/\p{Lu}/u.test(character)) return 'A'
   if (/\p{Ll}/u.test(character)) return 'a'
@@ -30,7 +32,7 @@ function oddity(before: string, character: string, after: string): number {
 export function settleLookalikes(word: Glyph[]): Glyph[] {
   return word.map((glyph, index) => {
     const { text, chance, rival, rivalChance } = glyph
-    if (rivalChance < chance / MOST_ODD || !LOOKALIKES.some(group => group.includes(text) && group.includes(rival))) return glyph
+    if (rivalChance < chance / MOST_ODD || !hasLookalikeRival(glyph)) return glyph
     const [before, after] = [word.slice(Math.max(0, index - 8), index), word.slice(index + 1, index + 9)].map(part => part.map(each => each.text).join('')) as [string, string]
     const [own, other] = [chance / oddity(before, text, after), rivalChance / oddity(before, rival, after)]
     return { ...glyph, text: other > own ? rival : text, chance: ((chance + rivalChance) * Math.max(own, other)) / (own + other) }

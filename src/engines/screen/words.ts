@@ -1,7 +1,7 @@
 import { type Box, enclose, isWide, type Line, type Word } from '../../page.ts'
 import type { Recognition } from '../engine.ts'
 import type { Stretch } from './crop.ts'
-import { settleLookalikes, withPlainEnd } from './lookalikes.ts'
+import { hasLookalikeRival, settleLookalikes, withPlainEnd } from './lookalikes.ts'
 import type { Glyph, Transcript } from './read.ts'
 
 function boxOf(glyphs: Glyph[], { left, middle, slope, size }: Stretch): Box {
@@ -41,7 +41,7 @@ function isIcon(word: Glyph[], pageLacksChinese: boolean): boolean {
   const certainty = word.reduce((product, { chance, foreign }) => product * chance * (1 - foreign), 1)
   // Many icons resemble some Chinese character.
   const least = pageLacksChinese && isWide(word[0]!.text) ? 0.99 : 0.6
-  return word.length <= 2 && certainty < least && !word.every(({ text }) => /\d/.test(text))
+  return word.length <= 2 && certainty < least && !word.every(glyph => /\d/.test(glyph.text) || (hasLookalikeRival(glyph) && glyph.foreign < 0.1))
 }
 
 /** Groups characters into words, and sets aside what is in another script. */
