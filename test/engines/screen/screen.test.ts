@@ -5,6 +5,7 @@ import { afterAll, describe, expect, it } from 'vitest'
 import { createScreenEngine } from '../../../src/engines/screen/index.ts'
 import { decode } from '../../../src/image/decode.ts'
 import { open, rotate } from '../../../src/image/transform.ts'
+import { lacksFonts } from '../../support/fonts.ts'
 import { drawText, OTHER_SCRIPTS } from '../draw.ts'
 import { blank, inLanguage, NEVER, texts } from '../support.ts'
 
@@ -27,7 +28,7 @@ it('stops when told to, and reads the next image', async () => {
   expect(texts(await read(image))[0]).toBe('name: nightly')
 })
 
-describe('drawn text', () => {
+describe.skipIf(lacksFonts())('drawn text', () => {
   const CODE = ['const _id = `${a[0]}|${b}`;', '}', 'if (x1 != l1 && y <= 10) {', "path = 'C:\\temp' # ~50%"]
 
   it.each([10, 13, 18, 32, 56])('reads the characters of code at %i px', async size => {
