@@ -14,9 +14,6 @@ const BAND_OVERLAP = 48
 const LARGEST_SIZE = 60
 export const REDUCTION = 4
 const SMALLEST_HEADLINE = 44
-const RETINA_PIXELS = 1_200_000
-const RETINA_SIZE = 22
-const SMALLEST_HALVED_SIZE = 17
 
 async function findInBands(finder: InferenceSession, image: Raster, signal: AbortSignal): Promise<Stretch[]> {
   const stretches: Stretch[] = []
@@ -36,20 +33,19 @@ async function findInBands(finder: InferenceSession, image: Raster, signal: Abor
   return stretches
 }
 
-/** Averages four pixels of each square: all of a small one, or the diagonal, which is as good for text that large. */
-export function reduce({ data, width, height }: Raster, factor: 2 | typeof REDUCTION = REDUCTION): Raster {
-  const small = { width: Math.floor(width / factor), height: Math.floor(height / factor) }
+/** Averages the diagonal of each square, which is as good as its whole area for text that large. */
+export function reduce({ data, width, height }: Raster): Raster {
+  const small = { width: Math.floor(width / REDUCTION), height: Math.floor(height / REDUCTION) }
   const pixels = new Uint8Array(small.width * small.height * 3)
   const diagonal = (width + 1) * 3
-  const [second, third, fourth] = factor === 2 ? [3, width * 3, diagonal] : [diagonal, 2 * diagonal, 3 * diagonal]
   const view = new DataView(data.buffer, data.byteOffset, data.length)
   for (let y = 0, out = 0; y < small.height; y++) {
-    for (let x = 0, at = y * factor * width * 3; x < small.width; x++, at += factor * 3) {
+    for (let x = 0, at = y * REDUCTION * width * 3; x < small.width; x++, at += REDUCTION * 3) {
       // The last is read from a byte earlier, to stay inside the image. Red and blue are then summed together.
       const a = view.getInt32(at, true)
-      const b = view.getInt32(at + second, true)
-      const c = view.getInt32(at + third, true)
-      const d = view.getInt32(at + fourth - 1, true) >> 8
+      const b = view.getInt32(at + diagonal, true)
+      const c = view.getInt32(at + 2 * diagonal, true)
+      const d = view.getInt32(at + 3 * diagonal - 1, true) >> 8
       const outer = (a & 0xff00ff) + (b & 0xff00ff) + (c & 0xff00ff) + (d & 0xff00ff)
       pixels[out++] = outer >> 2
       pixels[out++] = ((a & 0xff00) + (b & 0xff00) + (c & 0xff00) + (d & 0xff00)) >> 10
@@ -59,24 +55,13 @@ export function reduce({ data, width, height }: Raster, factor: 2 | typeof REDUC
   return { data: pixels, ...small }
 }
 
-const enlarge = ({ left, right, middle, slope, size }: Stretch, factor: number): Stretch =>
-  ({ left: left * factor, right: right * factor, middle: middle * factor, slope, size: size * factor })
+const enlarge = ({ left, right, middle, slope, size }: Stretch): Stretch =>
+  ({ left: left * REDUCTION, right: right * REDUCTION, middle: middle * REDUCTION, slope, size: size * REDUCTION })
 
-const isLine = ({ left, right, size }: Stretch): boolean => right - left > 3 * size
-
-/** A Retina screenshot is searched at half size, for a quarter of the work, unless that turns up any small text. */
-async function findAtBestScale(finder: InferenceSession, image: Raster, glimpsed: Stretch[], signal: AbortSignal): Promise<Stretch[]> {
-  if (image.width * image.height > RETINA_PIXELS && glimpsed.filter(line => isLine(line) && line.size > RETINA_SIZE).length >= 3) {
-    const found = (await findInBands(finder, reduce(image, 2), signal)).map(stretch => enlarge(stretch, 2))
-    if (!found.some(line => isLine(line) && line.size < SMALLEST_HALVED_SIZE)) return found
-  }
-  return findInBands(finder, image, signal)
-}
-
-/** Everything that may be a line of text. Some may overlap. */
+/** Everything that may be a line of text. Some may overlap. Retina images are not halved first, because that loses faint text. */
 export async function findStretches(finder: InferenceSession, image: Raster, signal: AbortSignal): Promise<Stretch[]> {
   if (Math.min(image.width, image.height) < SMALLEST_HEADLINE) return findInBands(finder, image, signal)
-  const glimpsed = (await findStretches(finder, reduce(image), signal)).map(stretch => enlarge(stretch, REDUCTION))
-  const own = await findAtBestScale(finder, image, glimpsed, signal)
-  return [...own.filter(({ size }) => size <= LARGEST_SIZE), ...glimpsed.filter(({ size }) => size >= SMALLEST_HEADLINE)]
+  const large = (await findStretches(finder, reduce(image), signal)).map(enlarge)
+  const own = await findInBands(finder, image, signal)
+  return [...own.filter(({ size }) => size <= LARGEST_SIZE), ...large.filter(({ size }) => size >= SMALLEST_HEADLINE)]
 }

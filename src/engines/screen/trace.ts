@@ -12,7 +12,7 @@ interface Point {
 }
 
 // Below even odds, because the reader drops what is not text, and nothing brings back a bracket that was missed.
-const LEAST_LOGIT = -0.6
+const LEAST_LOGIT = -1.5
 const BASE_SIZE = 16
 /** Pieces of a line this close, in ems, are read as one. It is over twice the margin of a crop, so no two crops share a character. */
 const JOINED_GAP = 1
