@@ -124,7 +124,7 @@ export function merge(earlier: Attempt, later: Attempt): Attempt {
     if (!isBetter) merged.unread.push(...unread)
   }
   // Where the earlier engine saw only a speck or two, the later one's word that there is text still counts.
-  if (merit(merged) < 1 && merged.unread.length === 0) merged.unread = later.unread
+  if (merit(merged) < 1 && merged.unread.length === 0) merged.unread = withoutGuesses(later).unread
   return merged
 }
 
@@ -134,7 +134,7 @@ export function withoutGuesses(attempt: Attempt): Attempt {
   const isForeignPage = attempt.unread.length > 0 && shareUnreadOr(attempt, () => false) > 0.3
   const isSpeckled = attempt.claims.length > 3 && trustOf(attempt.claims) < 0.8
   // Where nearly all that was seen is stray punctuation, the odd unread patch is more of the same texture.
-  const specks = attempt.claims.filter(({ text }) => substance(text) < 2).length
+  const specks = attempt.claims.filter(({ text }) => substance(text) < Math.max(2, text.length / 2)).length
   if (!hasText && isSpeckled && specks > (attempt.claims.length + attempt.unread.length) * 0.75) {
     return { claims: [], unread: [], turn: attempt.turn }
   }

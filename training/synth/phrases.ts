@@ -7,7 +7,7 @@ const COMMON_SIMPLIFIED = SIMPLIFIED.slice(0, 3755)
 const EXTENSIONS = 'ts js py go rs java c cpp h json yaml yml md txt log sh tsx vue css html png jpg pdf zip tar.gz exe dll ps1 psm1 mp3 mp4 xml lock sql csv'.split(' ')
 const FOLDERS = 'src lib bin usr etc var opt tmp home test dist build node_modules app local share include docs api v1 utils .git .config'.split(' ')
 const ACRONYMS = 'ID IO IP API UI CLI URL CI AI OK SQL CPU GPU TLS HTTP JSON XML IDE iOS OS DNS SDK PID UID INFO WARN ERROR DEBUG NULL N/A I/O IPv6 Q1 P0 x86_64 UTF-8 OK GET POST PUT TODO LOG OFF ON NO ROOT HOME HOST PORT JOIN FROM INTO OR ORDER EOF OPTIONS Q2 S3 EC2 H264'.split(' ')
-const OPERATORS = '= = = => => -> == === != !== <= >= && || & := += -= :: <- ?? ?. ** // - + * ... |> <> -- </ />'.split(' ')
+const OPERATORS = '= = = => => -> == === != !== <= >= && || & := += -= :: <- ?? ?. ** // - + * ... |> <> -- </ /> //= /= *= **= %= |= &= ^= <<= >>= << >> ||= ??= <=> --> =~ ++ /* */ /// ..= ::<'.split(' ')
 const UNITS = 'ms s KB MB GB kB MiB GiB K M px min h d x °C µs MB/s GHz'.split(' ')
 const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ')
 
@@ -46,7 +46,8 @@ export class Phrases {
     unit: () => this.#random.pick(UNITS),
     hex: () => this.#characters('0123456789abcdef', this.#random.pick([4, 7, 7, 8, 12, 16, 32])),
     uuid: () => [8, 4, 4, 4, 12].map(length => this.#characters('0123456789abcdef', length)).join('-'),
-    operator: () => this.#random.pick(OPERATORS),
+    // Fonts have ligatures for far more combinations than any one language uses.
+    operator: () => this.#random.weighted([[3, this.#random.pick(OPERATORS)], [1, this.#characters('=<>-/|*+!:&.~', 2, 3)]]),
     key: () => this.#characters('ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789', 2, 7),
     file: () => `${this.fill('{name}')}.${this.#random.pick(EXTENSIONS)}`,
     folder: () => this.#random.several(1, 3, () => (this.#random.chance(0.6) ? this.#random.pick(FOLDERS) : this.fill('{word}'))).join('/'),
@@ -131,7 +132,7 @@ export class Phrases {
       .map(line => legible(line.slice(0, 160).replaceAll('\t', '    ')))
       // Capitals are too rare in code for the reader to learn O from 0 and I from l.
       .map(line => line.replace(/\b[a-z]{3,}/g, word => (random.chance(0.08) ? this.#any('{WORD}', `${word}{Word}`, '{Word}') : word)))
-      .map(line => line.replace(/ = /g, equals => (random.chance(0.3) ? this.fill(' {operator} ') : equals)))
+      .map(line => line.replace(/ = /g, equals => (random.chance(0.5) ? this.fill(' {operator} ') : equals)))
   }
 
   terminal(count: number): string[] {

@@ -47,7 +47,7 @@ export const TERMINAL_OUTPUT = [
   '{gap}{code}\n{gap}{gap}{run}\n{gap}{code}\n{gap}~~~~{run}^^^^~~\n{gap}{code}\n{gap}{gap}^^^^^^^^^^^^\n{gap}{code}\n{gap}{gap}^',
   '{gap}{code}\n{gap}}\n{gap}],\n{gap})\n}\n...\n---\n{gap}{\n{gap}*/\n??{gap}{file}\n~',
   repeated('{time} {WORD} {WORD} /{folder}/{number} {d}0{d} {n}ms id={hex}'),
-  repeated('{name} {operator} {value} {operator} {word}'),
+  ...['{name}', '{word}', '{n}', '{word}()', '- {word}'].map(start => repeated(`${start} {operator} {n} {operator} {word} {operator} {value}`)),
   repeated('{uuid} {word}={hex} {word}={d} {n}ms'),
   '{gap}{code}\n{gap}^^^^^^^^^^^^^^^^^^^^^^^\n{gap}{code}\n{gap}~~~~~~~~~~~^~~~~~~~~\n{gap}|{gap}{gap}|{gap}{gap}|\n{gap}|{gap}{gap}^\n{gap}|{gap}{gap};',
   repeated('{noise} {noise} {noise} {symbol} {noise} {noise}{gap}{noise}'),

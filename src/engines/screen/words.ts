@@ -36,6 +36,13 @@ const ICONS = '❯›➜▶▼●○■⇧⌃'
 const isForeign = ({ foreign }: Glyph): boolean => foreign > 0.9
 const mean = (glyphs: Glyph[], value: (glyph: Glyph) => number): number => glyphs.reduce((sum, glyph) => sum + value(glyph), 0) / glyphs.length
 
+/** Foreign letters come together. Scattered among stray punctuation, they are a texture. */
+function holdsForeignText(glyphs: Glyph[]): boolean {
+  const specks = glyphs.filter(glyph => !isForeign(glyph) && !/[\p{L}\d]/u.test(glyph.text))
+  const foreign = glyphs.filter(isForeign)
+  return foreign.length > 1 && foreign.length > specks.length / 2
+}
+
 /** Real short words are nearly always read with confidence. At either end of a line, one that is not is an icon. */
 function isIcon(word: Glyph[], pageLacksChinese: boolean): boolean {
   const certainty = word.reduce((product, { chance, foreign }) => product * chance * (1 - foreign), 1)
@@ -49,11 +56,12 @@ export function toRecognition(transcripts: Transcript[]): Required<Recognition> 
   const recognition: Required<Recognition> = { lines: [], unread: [], photoLike: [] }
   // A few stray marks are icons, or short words that read the same upside down.
   const all = transcripts.flatMap(({ glyphs }) => glyphs)
-  const hasForeignText = all.filter(isForeign).length >= Math.min(4, Math.max(2, 0.3 * all.length))
+  const foreignLines = new Set(transcripts.map(({ glyphs }) => glyphs).filter(holdsForeignText))
+  const hasForeignText = [...foreignLines].flat().filter(isForeign).length >= Math.min(4, Math.max(2, 0.3 * all.length))
   const lacksChinese = all.length > 20 && !transcripts.some(({ glyphs }) => /\p{Script=Han}{2}/u.test(glyphs.map(({ text }) => text).join('')))
   for (const { stretch, glyphs } of transcripts) {
     const known: Glyph[][] = []
-    const inForeignLine = hasForeignText && glyphs.filter(isForeign).length > 1
+    const inForeignLine = hasForeignText && foreignLines.has(glyphs)
     for (const word of splitAtSpaces(withPlainEnd(glyphs))) {
       // Beside foreign words a hint is enough, since a Russian word can be all Latin shapes.
       if (inForeignLine && word.some(({ foreign }) => foreign > 0.3)) recognition.unread.push(boxOf(word, stretch))

@@ -36,6 +36,17 @@ function toLine(line: Tesseract.Line): Line {
   return { text: joinWords(words), box: toBox(line.bbox), confidence: weightedMean(words, word => word.confidence!), words }
 }
 
+/** When a language fails to load, tesseract.js rejects the job and then resolves it, and the second answer throws uncatchably. */
+function answerEachJobOnce(thread: Thread): void {
+  const [handle] = thread.listeners('message') as [(message: unknown) => void]
+  let rejected: string | undefined
+  thread.removeAllListeners('message').on('message', (message: { jobId: string; status: string }) => {
+    if (message.jobId === rejected) return
+    if (message.status === 'reject') rejected = message.jobId
+    handle(message)
+  })
+}
+
 /** Each of `codes` is looked for in `folder`, and then in the package. Nothing is downloaded or written. */
 export async function startRecogniser(codes: string[], folder: string): Promise<Recogniser> {
   // With no language yet, because a language that fails inside createWorker leaves its thread running, out of reach.
@@ -51,6 +62,7 @@ export async function startRecogniser(codes: string[], folder: string): Promise<
   })
   // tesseract.js neither handles its thread's errors nor settles the jobs of a thread that has gone.
   const { worker: thread } = worker as unknown as { worker: Thread }
+  answerEachJobOnce(thread)
   let failure = new Error('the tesseract thread ended')
   let failJob: ((error: Error) => void) | undefined
   let hasEnded = false
