@@ -51,4 +51,6 @@ export const NPM_PACKAGES = [
   '@ibm/plex-sans-sc',
   '@vscode/codicons',
   'bootstrap-icons',
+  'boxicons@2.1.4',
+  'devicons@1.8.0',
 ]

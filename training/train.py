@@ -52,7 +52,8 @@ def train(work: Path, network: str, steps: int, seed: int) -> None:
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         model.load_state_dict(saved["model"])
-        for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
+        # A checkpoint from restore.py has no optimiser state.
+        for optimiser, state in zip(optimisers, saved["optimisers"], strict=False):
             optimiser.load_state_dict(state)
         first = saved["step"]
 

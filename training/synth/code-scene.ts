@@ -1,6 +1,7 @@
-import { drawIcon, highlight, type Panel, underline } from './ornaments.ts'
+import { drawIcon, drawIconGlyph, highlight, type Panel, underline } from './ornaments.ts'
 import { pickPen } from './pens.ts'
 import type { Style } from './sheet.ts'
+import { ICON } from './terminal-output.ts'
 import { anyColour, type Colour, inkOn, mix } from './theme.ts'
 
 const POWERLINE_ARROW = '\ue0b0'
@@ -23,8 +24,15 @@ export function drawCode(panel: Panel, isTerminal: boolean): void {
   const faint = mix(theme.paper, theme.ink, random.between(0.05, 0.32))
   const [dotHeight, dotSide] = [random.pick([0.38, 0.38, 0.3, 0.1]) * pixels, random.between(0.07, 0.16) * pixels]
   const [markShare, hueShare] = [random.pick([0.01, 0.02, 0.12]), random.pick([0.06, 0.2])]
-  const iconShare = isTerminal && random.chance(0.15) ? 0.2 : 0.01
+  const iconShare = isTerminal && random.chance(0.1) ? 0.2 : 0.01
   const thickness = Math.ceil(pixels / 22)
+  function write(text: string, start: number, baseline: number, style: Style): number {
+    return text.split(ICON).reduce((x, part, index) => {
+      if (index === 0) return sheet.write(pen, part, x, baseline, style, right)
+      if (x + 2 * cell < right) drawIconGlyph(panel, x, baseline, pixels, style.colour)
+      return sheet.write(pen, part, x + Math.max(cell, 0.6 * pixels), baseline, style, right)
+    }, start)
+  }
   if (firstNumber && random.chance(0.45)) {
     const [dash, colour] = [random.pick([box.height, box.height, thickness, 2 * thickness]), random.pick([theme.rule, theme.dim])]
     for (let y = 0; y < box.height; y += 2 * dash) sheet.fill({ x: gutterRight + gutterGap / 2, y: box.y + y, width: thickness, height: dash }, colour)
@@ -56,11 +64,12 @@ export function drawCode(panel: Panel, isTerminal: boolean): void {
       if (x + width + cell > right) break
       sheet.fill(band(x, width + 1), papers[place]!)
       sheet.fill(band(x + width, cell + 1), papers[place + 1] ?? theme.paper)
-      x = sheet.write(pen, segment, x, baseline, { colour: inkOn(random, papers[place]!) }, right)
+      x = write(segment, x, baseline, { colour: inkOn(random, papers[place]!) })
       x = sheet.write(pen, POWERLINE_ARROW, x, baseline, { colour: papers[place]! }, right)
     }
     let style: Style = { colour: theme.ink }
-    if (random.chance(0.02)) underline(panel, x, Math.min(right, x + sheet.measure(pen, line)), baseline, pixels, theme.dim)
+    // A warning's squiggle also runs under the indent, and under lines that are blank.
+    if (random.chance(0.045)) underline(panel, x, Math.min(right, x + sheet.measure(pen, line.padEnd(12))), baseline, pixels, theme.dim, random.chance(0.6))
     let marked: Colour | undefined
     const tokens = line.match(TOKEN) ?? []
     for (let place = 0, markEnd = 0; place < tokens.length; place++) {
@@ -86,8 +95,8 @@ export function drawCode(panel: Panel, isTerminal: boolean): void {
       }
       const colour = place < markEnd ? marked! : style.colour
       if (token.length > 2 && !isSpace && random.chance(markShare)) underline(panel, x, x + width, baseline, pixels, random.pick([colour, theme.dim]))
-      if (random.chance(0.006)) sheet.fill(band(x - 1 + cell * random.integer(0, Math.min(6, token.length - 1)), random.pick([1, 2])), theme.ink)
-      x = sheet.write(pen, token, x, baseline, { ...style, colour }, right)
+      if (random.chance(0.016)) sheet.fill(band(x - 1 + cell * random.integer(0, Math.min(6, token.length - 1)), random.pick([1, 2])), theme.ink)
+      x = write(token, x, baseline, { ...style, colour })
     }
     if (x + 2 * cell < right && random.chance(0.06)) {
       const cursor = band(x + random.pick([0, cell]), random.pick([cell, cell, 2]))

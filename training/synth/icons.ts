@@ -14,10 +14,12 @@ const SETS: [string, RegExp, RegExp][] = [
   ['fonts-font-awesome', /\.ttf$/, /font-awesome\.css$/],
   ['@vscode/codicons', /\.ttf$/, /dist\/codicon\.css$/],
   ['bootstrap-icons', /\.woff$/, /bootstrap-icons\.css$/],
+  ['boxicons@2.1.4', /\.ttf$/, /css\/boxicons\.css$/],
+  ['devicons@1.8.0', /\.ttf$/, /css\/devicons\.css$/],
 ]
 /** An icon that is a letter or a sign cannot be told from text, so it would teach the reader to drop text. */
 const LOOKS_LIKE_TEXT = /alpha|numer|format|type|currency|roman|text|case|123|hash|pound|percent|slash|brace|bracket|paren|quote|asterisk|regex|code|bold|italic|font|header|usd|dollar|eur|gbp|jpy|-(at|plus|add|minus|dash|remove|equal|question|help|exclamation|info|dot|arrow-(left|right|up|down))(-lg)?$/
-const EVERYDAY = /-(chevron|caret|folder|file|check|checkbox|square|circle|radiobox|close|x|search|magnify|gear|cog|settings|home|house|warning|error|triangle|menu|chrome|window)(-\w+)?$/
+const EVERYDAY = /-(chevron|caret|folder|file|check|checkbox|square|circle|radiobox|close|x|search|magnify|gear|cog|settings|home|house|warning|error|triangle|menu|chrome|window|terminal|console|git|github|book|list|lock)(-\w+)?$/
 
 export function loadIcons(): (random: Random) => Icon {
   const sets = SETS.map(([name, font, css]) => {
@@ -26,7 +28,7 @@ export function loadIcons(): (random: Random) => Icon {
     const icons = rules.map(([, title, code]) => ({ title: title!, face, character: String.fromCodePoint(parseInt(code!, 16)) }))
       .filter(({ title, character }) => !LOOKS_LIKE_TEXT.test(title) && face.has(character))
     return [icons, icons.filter(({ title }) => EVERYDAY.test(title))]
-  }).flat()
+  }).flat().filter(icons => icons.length > 0)
   const emoji = faceIn('fonts-noto-color-emoji')
   const pictographs = Array.from({ length: 0x400 }, (_, index) => String.fromCodePoint(0x1f300 + index)).concat([...'✅❌⚡✨⭐'])
   sets.push(pictographs.filter(character => emoji.has(character)).map(character => ({ title: '', face: emoji, character })))

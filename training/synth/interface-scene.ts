@@ -9,7 +9,7 @@ export function drawControls(panel: Panel): void {
   const body = pickPen(panel, 'proportional', panel.size, locale)
   const spacing = random.scaled(1.25, 2.8)
   const [iconShare, frameShare] = [random.pick([0, 0.2, 0.9]), spacing > 1.7 ? random.pick([0, 0.3, 0.7]) : 0]
-  const isTree = random.chance(0.2)
+  const isTree = random.chance(0.3)
   for (let y = box.y; ;) {
     const pen = random.chance(0.25) ? resized(body, random.scaled(body.pixels > 12 ? 0.8 : 1, 1.5)) : body
     const size = pen.pixels
@@ -27,7 +27,7 @@ export function drawControls(panel: Panel): void {
     const right = box.x + box.width - (isTitle ? 10 * size : 0)
     for (let x = box.x + size * random.pick([0.3, 0.3, 1.5, 3]); x < right - 3 * size; x += size * random.scaled(0.8, 9)) {
       if (random.chance(0.05)) sheet.fill({ x: x - 0.35 * size, y: top, width: 1, height }, random.pick([theme.rule, theme.dim]))
-      if (isTree && random.chance(0.6)) x = drawPointer(panel, x, baseline, size) + size * random.between(0.1, 0.6)
+      if (isTree && random.chance(0.6)) x = drawPointer(panel, x, baseline, size) + size * random.between(0.1, 0.8)
       if (random.chance(iconShare * 0.3)) x = drawIcon(panel, x, baseline, size * 0.85) + size * random.between(0.1, 0.6)
       if (random.chance(iconShare)) x = drawIcon(panel, x, baseline, size) + size * random.between(0.15, 0.8)
       const text = random.weighted<() => string>([[7, () => phrases.label(locale)], [2, () => phrases.value()], [1, () => phrases.sentence(locale)]])()

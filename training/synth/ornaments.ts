@@ -28,11 +28,12 @@ export function drawPointer({ sheet, random, theme }: Panel, left: number, basel
     return left + size
   }
   const [across, down] = random.pick([[1, 0], [1, 0], [0, 1], [0, 1], [0, -1], [-1, 0]] as const)
+  const depth = random.between(0.85, 1.25)
   context.fillStyle = context.strokeStyle = css(colour)
   context.lineWidth = Math.max(1, box.width * random.between(0.06, 0.13))
   context.beginPath()
   for (const [along, aside] of [[-0.5, -1], [0.5, 0], [-0.5, 1]] as const) {
-    context.lineTo(x + reach * (along * across + aside * down), y + reach * (along * down + aside * across))
+    context.lineTo(x + reach * (along * depth * across + aside * down), y + reach * (along * depth * down + aside * across))
   }
   if (random.chance(0.35)) context.fill()
   else context.stroke()
@@ -56,6 +57,16 @@ export function drawWindowButtons({ sheet, random, theme }: Panel, right: number
     context.lineTo(close.x + side, close.y + to)
   }
   context.stroke()
+}
+
+/** An icon as terminal fonts have them: a glyph that is set like a letter, and may spill into the next cell. */
+export function drawIconGlyph({ sheet, random, pickIcon }: Panel, x: number, baseline: number, size: number, colour: Colour): void {
+  const { face, character } = pickIcon(random)
+  const side = size * random.between(0.55, 1)
+  const box = { x, y: baseline - 0.36 * size - side / 2, width: side, height: side }
+  sheet.stamp(face, side, character, x, box.y + 0.88 * side, colour)
+  sheet.decoys.push(box)
+  sheet.space()
 }
 
 /** Draws an icon or a small control beside text of this size, and returns where it ended. */
@@ -101,16 +112,17 @@ export function drawIcon(panel: Panel, x: number, baseline: number, size: number
   return x + box.width
 }
 
-export function underline({ sheet, random, theme }: Panel, left: number, right: number, baseline: number, size: number, ink: Colour): void {
+export function underline({ sheet, random, theme }: Panel, left: number, right: number, baseline: number, size: number, ink: Colour, isWarning = false): void {
   const { context } = sheet
   const thickness = Math.max(1, Math.round(size / 16))
   const y = Math.round(baseline + size * random.scaled(0.03, 0.24)) + thickness / 2
-  const kind = random.weighted([[7, 'solid'], [4, 'wavy'], [1, 'dotted'], [0.4, 'struck']])
-  context.strokeStyle = css(kind === 'wavy' ? accentOn(random, theme.paper) : ink)
+  const kind = isWarning ? 'wavy' : random.weighted([[7, 'solid'], [4, 'wavy'], [1, 'dotted'], [0.4, 'struck']])
+  context.strokeStyle = css(kind === 'wavy' && random.chance(0.7) ? accentOn(random, theme.paper) : ink)
+  if (kind === 'wavy') sheet.decoys.push({ x: left, y: y - size * random.between(0.4, 0.8), width: right - left, height: size })
   context.lineWidth = thickness
   context.setLineDash(kind === 'dotted' ? [thickness, thickness] : [])
   context.beginPath()
-  const pace = kind === 'wavy' ? thickness * random.between(2, 3.2) : right - left
+  const pace = kind === 'wavy' ? thickness * random.pick([2, random.between(2, 3.2)]) : right - left
   for (let step = 0; step * pace <= right - left + 0.01 && pace > 0; step++) {
     context.lineTo(left + step * pace, kind === 'struck' ? baseline - 0.3 * size : y + (kind === 'wavy' ? (step % 2) * 2 * thickness : 0))
   }

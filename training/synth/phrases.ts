@@ -48,6 +48,7 @@ export class Phrases {
     uuid: () => [8, 4, 4, 4, 12].map(length => this.#characters('0123456789abcdef', length)).join('-'),
     // Fonts have ligatures for far more combinations than any one language uses.
     operator: () => this.#random.weighted([[3, this.#random.pick(OPERATORS)], [1, this.#characters('=<>-/|*+!:&.~', 2, 3)]]),
+    literal: () => this.#any('""', "''", '" "', '``', `'{letter}'`, '"{letter}"', '{d}L', '{n}L', '{n}u', '{d}.{d}f', '0x{hex}', '{d}e{d}', '-1', '[]', '{}', '"\\n"'),
     key: () => this.#characters('ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789', 2, 7),
     file: () => `${this.fill('{name}')}.${this.#random.pick(EXTENSIONS)}`,
     folder: () => this.#random.several(1, 3, () => (this.#random.chance(0.6) ? this.#random.pick(FOLDERS) : this.fill('{word}'))).join('/'),

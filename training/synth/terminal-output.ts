@@ -1,5 +1,8 @@
 // The shapes of what command-line programs print. `Phrases` fills in the fields.
 
+/** Stands for any icon of a patched terminal font. */
+export const ICON = '\uf000'
+
 const COMMANDS = [
   'ls -{word}', 'cd {folder}', 'git commit -m "{text}"', 'git checkout -b {word}/{name}', 'npm run {word} -- --{word}={n}', 'python3 -m {name} {file}',
   "grep -rn '{name}' {path} | wc -l", 'curl -sSL {url} > {file} 2>&1', 'docker run -it --rm -p {number}:80 {word}:{version}', 'echo $({word}) && ./{file}',
@@ -8,6 +11,7 @@ const COMMANDS = [
 const PROMPTS = [
   '$ ', '% ', '# ', '> ', '❯ ', '>>> ', '{word}@{name}:~/{folder}$ ', '[root@{word} ~]# ', 'PS {winpath}> ', '{winpath}>', '➜  {word} git:({word}) ✗ ',
   '({word}) {word}@{Word} ~ % ', ' ~ \ue0b0 {word} \ue0b0 \ue0a0 {word} \ue0b0 $ \ue0b0 ', ' {word} \ue0b1 {word} \ue0b1 {word} \ue0b0 ',
+  ' ~ \ue0b1 … \ue0b1 {word} \ue0b0 $ \ue0b0', ` ${ICON} \ue0b0 ${ICON} ~/{folder} \ue0b0 ${ICON} {word} \ue0b0 `, `{word} on ${ICON} {word} via ${ICON} {version} ❯ `,
 ]
 
 const repeated = (line: string): string => [line, line, line].join('\n')
@@ -18,6 +22,8 @@ export const TERMINAL_OUTPUT = [
   `total {n}\n${repeated('{mode} {d} {word} {word}{gap}{number} {month} {n} {time} {file}')}`,
   'drwxr-xr-x{gap}{n} root root 4096 {month}  {d} {time} .\ndrwxr-xr-x@ {n} root root 4096 {month}  {d}  20{d}{d} ..\n{mode} 1 {word} {word} {n} {name} -> {path}',
   'Mode{gap}LastWriteTime{gap}Length Name\n----{gap}-------------{gap}------ ----\nd-----{gap}{date}{gap}{time} AM{gap}{name}\n-a----{gap}{d}/{n}/20{d}{d}{gap}{number} {file}',
+  repeated(`{mode} {word}{gap}{number} ${ICON}  {file}`),
+  repeated(`${ICON} {file}{gap} ${ICON} {name}{gap} ${ICON}  {file}`),
   'Traceback (most recent call last):\n  File "{path}", line {n}, in <{word}>\n    {code}\n    {gap}{run}{run}\n{Word}Error: {text}: \'{name}\'',
   '{Word}Error: {text}\n    at {Word}.{name} ({path}:{n}:{n})\n    at async {name} (node:{folder}:{number}:{d})\n    at Object.<anonymous> ({file}:{n})',
   'Exception in thread "{word}" java.lang.{Word}Exception: {text}\n    at com.{word}.{word}.{Word}$1.{name}({Word}.java:{n})\n    ... {n} more',
@@ -48,6 +54,7 @@ export const TERMINAL_OUTPUT = [
   '{gap}{code}\n{gap}}\n{gap}],\n{gap})\n}\n...\n---\n{gap}{\n{gap}*/\n??{gap}{file}\n~',
   repeated('{time} {WORD} {WORD} /{folder}/{number} {d}0{d} {n}ms id={hex}'),
   ...['{name}', '{word}', '{n}', '{word}()', '- {word}'].map(start => repeated(`${start} {operator} {n} {operator} {word} {operator} {value}`)),
+  repeated('{word} = {literal}; {word}({literal}, {literal}) [{literal}] {word}: {literal},'),
   repeated('{uuid} {word}={hex} {word}={d} {n}ms'),
   '{gap}{code}\n{gap}^^^^^^^^^^^^^^^^^^^^^^^\n{gap}{code}\n{gap}~~~~~~~~~~~^~~~~~~~~\n{gap}|{gap}{gap}|{gap}{gap}|\n{gap}|{gap}{gap}^\n{gap}|{gap}{gap};',
   repeated('{noise} {noise} {noise} {symbol} {noise} {noise}{gap}{noise}'),
