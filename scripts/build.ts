@@ -37,7 +37,13 @@ function licences(files: string[]): string {
 rmSync('dist', { recursive: true, force: true })
 const bundles = await Promise.all([
   bundle({
-    entryPoints: { index: 'src/index.ts', cli: 'src/cli/main.ts', worker: 'src/worker/main.ts', history: 'src/history/main.ts' },
+    entryPoints: {
+      index: 'src/index.ts',
+      cli: 'src/cli/main.ts',
+      worker: 'src/worker/main.ts',
+      history: 'src/history/main.ts',
+      screen: 'src/engines/screen/thread.ts',
+    },
     outdir: 'dist',
     format: 'esm',
     splitting: true,

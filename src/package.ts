@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
-import { fileURLToPath } from 'node:url'
+import { fileURLToPath, pathToFileURL } from 'node:url'
+import { Worker } from 'node:worker_threads'
 
 // This module is one level below the package root both as src/package.ts and as a chunk in dist/.
 const root = dirname(dirname(fileURLToPath(import.meta.url)))
@@ -14,6 +15,14 @@ export function packageFile(...path: string[]): string {
 /** The absolute path of a library's file that is loaded by path. The build copies these to dist/runtime/. */
 export function runtimeFile(specifier: string): string {
   return isBuilt ? packageFile('dist/runtime', specifier) : packageFile('node_modules', specifier)
+}
+
+/** Starts a thread, given its entry's name in dist/ and its path in src/. */
+export function startThread(name: string, source: string): Worker {
+  if (isBuilt) return new Worker(packageFile('dist', `${name}.js`))
+  // tsx does not carry over to threads.
+  const [loader, entry] = [runtimeFile('tsx/dist/esm/api/index.mjs'), packageFile('src', source)].map(path => JSON.stringify(pathToFileURL(path)))
+  return new Worker(`import(${loader}).then(tsx => tsx.register()).then(() => import(${entry}))`, { eval: true, execArgv: [] })
 }
 
 /** Node's arguments for starting one of the package's child processes. */

@@ -1,5 +1,5 @@
 // Which transcripts to believe.
-import type { Glyph, Transcript } from './read.ts'
+import type { Glyph, Transcript } from './transcribe.ts'
 
 /** The reader may be sure of a character, or sure that it is foreign. */
 const belief = ({ chance, foreign }: Glyph): number => Math.max(chance, foreign)

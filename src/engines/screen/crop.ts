@@ -27,7 +27,7 @@ const LEAST_CONTRAST = 48
 
 export const cropColumns = ({ left, right, size }: Stretch): number => Math.ceil(((right - left) * CROP_TEXT_SIZE) / size)
 
-function medianColour({ data, width, height }: Raster, { left, right, middle, slope, size }: Stretch): number[] {
+function medianColour({ data, width, height }: Raster, { left, right, middle, slope, size }: Stretch): Int32Array {
   const counts = new Uint32Array(768)
   const pace = Math.max(1, size / 9)
   let total = 0
@@ -40,7 +40,7 @@ function medianColour({ data, width, height }: Raster, { left, right, middle, sl
       counts[512 + data[at + 2]!]!++
     }
   }
-  return [0, 256, 512].map(channel => {
+  return Int32Array.of(0, 256, 512).map(channel => {
     let value = 0
     for (let seen = counts[channel]!; seen * 2 < total; seen += counts[channel + value]!) value++
     return value
@@ -70,42 +70,62 @@ function filter(count: number, start: number, scale: number): { firsts: Int32Arr
   return { firsts, weights, span }
 }
 
+// The loops over pixels are small functions of typed arrays and integers. V8 optimises those once, within the first image.
+
+/** Most pixels are background, so it is cheaper to spread the others over their rows of the crop than to gather them all. */
+function spreadRow(data: Uint8Array, start: number, end: number, background: Int32Array, shares: Float32Array, rows: number, fitted: Float32Array, first: number): void {
+  const red = background[0]!
+  const green = background[1]!
+  const blue = background[2]!
+  for (let at = start, column = first; at < end; at += 3, column += COLUMN_BYTES) {
+    const r = data[at]! - red
+    const g = data[at + 1]! - green
+    const b = data[at + 2]! - blue
+    if ((r | g | b) === 0) continue
+    const lightness = 0.9 * r + 1.6 * g + 0.5 * b
+    const distance = Math.abs(r) + Math.abs(g) + Math.abs(b)
+    for (let row = 0, out = column; row < rows; row++, out += 2) {
+      fitted[out]! += shares[row]! * lightness
+      fitted[out + 1]! += shares[row]! * distance
+    }
+  }
+}
+
 /** The image's columns from `left` on, levelled and brought to the crop's height, as differences from the background. */
 function fitHeight(image: Raster, stretch: Stretch, left: number, count: number): Float32Array {
   const { data, width, height } = image
   const background = medianColour(image, stretch)
-  const [red, green, blue] = [background[0]! | 0, background[1]! | 0, background[2]! | 0]
   const scale = stretch.size / CROP_TEXT_SIZE
   const { firsts, weights, span } = filter(CROP_HEIGHT, stretch.middle - (CROP_HEIGHT / 2) * scale, scale)
   const fitted = zeroed(0, count * COLUMN_BYTES)
-  const shiftAt = (column: number): number => Math.round((left + column - stretch.left) * stretch.slope)
-  const rowWeights = new Float32Array(CROP_HEIGHT)
+  const shiftAt = (column: number): number => Math.round((left + column - stretch.left) * stretch.slope) | 0
+  const shares = new Float32Array(CROP_HEIGHT)
   const lastColumn = Math.min(count, width - left)
-  for (let start = Math.max(0, -left), end = start; start < lastColumn; start = end) {
+  for (let start = Math.max(0, 0 - left), end = start; start < lastColumn; start = end) {
     const shift = shiftAt(start)
     if (stretch.slope === 0) end = lastColumn
     else while (end < lastColumn && shiftAt(end) === shift) end++
     const bottom = Math.min(height - shift, firsts[CROP_HEIGHT - 1]! + span)
-    for (let y = Math.max(-shift, firsts[0]!), firstRow = 0; y < bottom; y++) {
+    for (let y = Math.max(0 - shift, firsts[0]!), firstRow = 0; y < bottom; y++) {
       while (firsts[firstRow]! + span <= y) firstRow++
       let rows = 0
-      for (let row = firstRow; row < CROP_HEIGHT && firsts[row]! <= y; row++) rowWeights[rows++] = weights[row * span + y - firsts[row]!]!
-      // Most pixels are background, so it is cheaper to spread the others than to gather them all.
-      for (let column = start, at = ((y + shift) * width + left + start) * 3; column < end; column++, at += 3) {
-        const r = data[at]! - red
-        const g = data[at + 1]! - green
-        const b = data[at + 2]! - blue
-        if ((r | g | b) === 0) continue
-        const lightness = 0.9 * r + 1.6 * g + 0.5 * b
-        const distance = Math.abs(r) + Math.abs(g) + Math.abs(b)
-        for (let row = 0, out = column * COLUMN_BYTES + 2 * firstRow; row < rows; row++, out += 2) {
-          fitted[out]! += rowWeights[row]! * lightness
-          fitted[out + 1]! += rowWeights[row]! * distance
-        }
-      }
+      for (let row = firstRow; row < CROP_HEIGHT && firsts[row]! <= y; row++) shares[rows++] = weights[row * span + y - firsts[row]!]!
+      const origin = (y + shift) * width + left
+      spreadRow(data, ((origin + start) * 3) | 0, ((origin + end) * 3) | 0, background, shares, rows, fitted, (start * COLUMN_BYTES + 2 * firstRow) | 0)
     }
   }
   return fitted
+}
+
+function blendColumn(source: Float32Array, first: number, weights: Float32Array, span: number, result: Float32Array, column: number): void {
+  for (let tap = 0; tap < span; tap += 2) {
+    const near = weights[column * span + tap]!
+    const far = tap + 1 < span ? weights[column * span + tap + 1]! : 0
+    if (near + far === 0) continue
+    for (let at = (first + tap) * COLUMN_BYTES, out = column * COLUMN_BYTES, end = out + COLUMN_BYTES; out < end; out++, at++) {
+      result[out]! += near * source[at]! + far * source[at + COLUMN_BYTES]!
+    }
+  }
 }
 
 function resample(image: Raster, stretch: Stretch): Float32Array {
@@ -114,24 +134,12 @@ function resample(image: Raster, stretch: Stretch): Float32Array {
   const left = firsts[0]!
   const source = fitHeight(image, stretch, left, firsts[columns - 1]! + span + 1 - left)
   const result = zeroed(1, columns * COLUMN_BYTES)
-  for (let column = 0; column < columns; column++) {
-    for (let tap = 0; tap < span; tap += 2) {
-      const near = weights[column * span + tap]!
-      const far = tap + 1 < span ? weights[column * span + tap + 1]! : 0
-      if (near + far === 0) continue
-      let at = (firsts[column]! + tap - left) * COLUMN_BYTES
-      for (let out = column * COLUMN_BYTES, end = out + COLUMN_BYTES; out < end; out++, at++) {
-        result[out]! += near * source[at]! + far * source[at + COLUMN_BYTES]!
-      }
-    }
-  }
+  for (let column = 0; column < columns; column++) blendColumn(source, firsts[column]! - left, weights, span, result, column)
   return result
 }
 
-/** The reader's view of a stretch, column by column: one size, one polarity and full contrast, whatever the theme. */
-export function cropStretch(image: Raster, stretch: Stretch): Uint8Array {
-  const values = resample(image, stretch)
-  // The top and bottom rows may hold other lines and borders, so they do not set the contrast.
+/** The greatest distance from the background, negative for dark ink. The top and bottom rows may hold other lines, and are left out. */
+function signedContrast(values: Float32Array): number {
   let contrast = LEAST_CONTRAST
   let polarity = 0
   for (let column = 0; column < values.length; column += COLUMN_BYTES) {
@@ -140,12 +148,22 @@ export function cropStretch(image: Raster, stretch: Stretch): Uint8Array {
       if (values[at + 1]! > contrast) contrast = values[at + 1]!
     }
   }
-  const gain = (polarity < 0 ? -127 : 127) / contrast
-  const stepsPerLevel = DISTANCE_STEPS / contrast
+  return contrast * (polarity < 0 ? -1 : 1)
+}
+
+function toBytes(values: Float32Array, contrast: number): Uint8Array {
+  const gain = 127 / contrast
+  const stepsPerLevel = DISTANCE_STEPS / Math.abs(contrast)
   const crop = new Uint8Array(values.length)
   for (let at = 0; at < values.length; at += 2) {
     crop[at] = Math.max(1, Math.min(255, (128.5 + gain * values[at]!) | 0))
     crop[at + 1] = DISTANCE[Math.min(DISTANCE_STEPS, (values[at + 1]! * stepsPerLevel) | 0)]!
   }
   return crop
+}
+
+/** The reader's view of a stretch, column by column: one size, one polarity and full contrast, whatever the theme. */
+export function cropStretch(image: Raster, stretch: Stretch): Uint8Array {
+  const values = resample(image, stretch)
+  return toBytes(values, signedContrast(values))
 }

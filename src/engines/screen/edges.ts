@@ -20,27 +20,28 @@ function step(data: Uint8Array, a: number, b: number): number {
   return Math.abs(data[a]! - data[b]!) + Math.abs(data[a + 1]! - data[b + 1]!) + Math.abs(data[a + 2]! - data[b + 2]!)
 }
 
+/** `up` is how many bytes back the row above is. */
+function edgesOfRow(data: Uint8Array, view: DataView, start: number, width: number, up: number, cells: Uint8Array, firstCell: number): void {
+  for (let left = 0, cell = firstCell; left < width; left += CELL_WIDTH, cell += CELL_BYTES) {
+    const right = Math.min(width, left + CELL_WIDTH)
+    let at = start + left * 3
+    if (left > 0 && right - left === CELL_WIDTH && isFlat(view, at, up)) continue
+    for (let x = left, out = cell; x < right; x += 2, at += 6) {
+      const next = x + 1 < right ? at + 3 : at
+      cells[out++] = STRENGTH[step(data, at, x === 0 ? at : at - 3) + step(data, next, at)]!
+      cells[out++] = STRENGTH[step(data, at, at - up) + step(data, next, next - up)]!
+    }
+  }
+}
+
 export function findEdges({ data, width, height }: Raster): EdgeGrid {
   const rows = Math.ceil(height / CELL_HEIGHT)
   const columns = Math.ceil(width / CELL_WIDTH)
   const cells = new Uint8Array(rows * columns * CELL_BYTES)
   const view = new DataView(data.buffer, data.byteOffset, data.length)
-  const stride = width * 3
   for (let y = 0; y < height; y++) {
-    const up = y === 0 ? 0 : stride
-    const rowStart = Math.floor(y / CELL_HEIGHT) * columns * CELL_BYTES + (y % CELL_HEIGHT) * CELL_WIDTH
-    for (let column = 0; column < columns; column++) {
-      const left = column * CELL_WIDTH
-      const right = Math.min(width, left + CELL_WIDTH)
-      let at = y * stride + left * 3
-      if (left > 0 && right - left === CELL_WIDTH && isFlat(view, at, up)) continue
-      let out = rowStart + column * CELL_BYTES
-      for (let x = left; x < right; x += 2, at += 6) {
-        const next = x + 1 < right ? at + 3 : at
-        cells[out++] = STRENGTH[step(data, at, x === 0 ? at : at - 3) + step(data, next, at)]!
-        cells[out++] = STRENGTH[step(data, at, at - up) + step(data, next, next - up)]!
-      }
-    }
+    const firstCell = Math.floor(y / CELL_HEIGHT) * columns * CELL_BYTES + (y % CELL_HEIGHT) * CELL_WIDTH
+    edgesOfRow(data, view, y * width * 3, width, y === 0 ? 0 : width * 3, cells, firstCell)
   }
   return { cells, rows, columns }
 }

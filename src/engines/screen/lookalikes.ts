@@ -1,5 +1,5 @@
 import { isWide } from '../../page.ts'
-import type { Glyph } from './read.ts'
+import type { Glyph } from './transcribe.ts'
 
 /** In many fonts these differ by a pixel or not at all, so the rest of the word has a say. */
 const LOOKALIKES = ['O0o', 'Il1|', 'S5s', 'B8', 'Z2z', 'Cc', 'Vv', 'Ww', 'Xx', 'Pp', ',，', ';；', ':：', '(（', ')）', '!！', '?？', '~～']

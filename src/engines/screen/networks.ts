@@ -1,8 +1,6 @@
 import { readFile } from 'node:fs/promises'
-import { availableParallelism } from 'node:os'
 import { env, InferenceSession } from 'onnxruntime-web'
 import { packageFile } from '../../package.ts'
-import { EngineUnavailable } from '../engine.ts'
 import { type Pairs, parsePairs } from './chinese.ts'
 
 /** The characters that the two classifiers choose from, by index. */
@@ -20,19 +18,16 @@ export interface Networks {
   pairs: Pairs
 }
 
-// The layers are small, so more threads than this wait for each other longer than they work.
-const MOST_THREADS = 4
-
 async function load<Loaded>(file: string, parse: (bytes: Buffer) => Loaded | Promise<Loaded>): Promise<Loaded> {
   try {
     return await parse(await readFile(packageFile('models', file)))
   } catch (cause) {
-    throw new EngineUnavailable(`models/${file} could not be loaded, so reinstall the plugin (${(cause as Error).message})`, { cause })
+    throw new Error(`models/${file} could not be loaded, so reinstall the plugin (${(cause as Error).message})`, { cause })
   }
 }
 
 export async function loadNetworks(): Promise<Networks> {
-  env.wasm.numThreads = Math.min(MOST_THREADS, availableParallelism())
+  env.wasm.numThreads = 1
   env.logLevel = 'fatal'
   const session = (name: string): Promise<InferenceSession> =>
     load(`${name}.onnx`, bytes => InferenceSession.create(bytes, { logSeverityLevel: 4 }))
@@ -45,8 +40,4 @@ export async function loadNetworks(): Promise<Networks> {
     alphabet,
     pairs: await load('pairs.bin', bytes => parsePairs(bytes, alphabet.wide.length)),
   }
-}
-
-export async function releaseNetworks({ finder, reader, narrow, wide }: Networks): Promise<void> {
-  for (const session of [finder, reader, narrow, wide]) await session.release()
 }

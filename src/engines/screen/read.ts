@@ -1,107 +1,42 @@
-import { setImmediate } from 'node:timers/promises'
-import { Tensor } from 'onnxruntime-web'
-import type { Raster } from '../../page.ts'
-import { type Candidate, chooseInContext } from './chinese.ts'
-import { COLUMN_BYTES, CROP_HEIGHT, CROP_TEXT_SIZE, cropColumns, cropStretch, SEPARATOR_COLUMNS, type Stretch } from './crop.ts'
-import { findMarks } from './marks.ts'
-import type { Networks } from './networks.ts'
+import { clip } from '../../image/transform.ts'
+import { type Box, enclose, type Raster } from '../../page.ts'
+import { sum } from '../geometry.ts'
+import { CROP_TEXT_SIZE, cropColumns, type Stretch } from './crop.ts'
+import { countPieces, type Threads } from './threads.ts'
+import type { Transcript } from './transcribe.ts'
 
-/** The label, among the narrow characters, that sends a glyph on to the Chinese classifier. */
-export const HAN = '字'
+/** A ribbon has enough columns to be worth a call, and few enough to stay in the processor's cache. */
+const [LEAST_COLUMNS, MOST_COLUMNS] = [150, 1200]
 
-export interface Glyph {
-  text: string
-  x: number
-  /** The chance that it is this character, and only one. */
-  chance: number
-  /** The next most likely character, and its chance. */
-  rival: string
-  rivalChance: number
-  /** The chance that a space comes before it. */
-  spaced: number
-  /** The chance that it is handwritten or photographed. */
-  offScreen: number
-  /** The chance that it is in another script, or upside down. */
-  foreign: number
-}
+const columnsOf = (stretch: Stretch): number => cropColumns(stretch) + CROP_TEXT_SIZE
 
-export interface Transcript {
-  stretch: Stretch
-  glyphs: Glyph[]
-}
-
-/** In ems. */
-const MARGIN = 0.48
-/** Enough columns to keep the threads busy, and few enough to stay in the processor's cache. */
-const RIBBON_COLUMNS = 6000
-/** The reader gives one set of features for this many columns. */
-const FRAME = 4
-
-function withMargin(stretch: Stretch): Stretch {
-  const margin = MARGIN * stretch.size
-  return { ...stretch, left: stretch.left - margin, right: stretch.right + margin, middle: stretch.middle - margin * stretch.slope }
-}
-
-/** Reads crops laid end to end, so that short ones cost no padding and no call of their own. */
-async function readRibbon({ reader, narrow, wide, alphabet, pairs }: Networks, image: Raster, stretches: Stretch[]): Promise<Transcript[]> {
-  let length = SEPARATOR_COLUMNS
-  const pieces = stretches.map(stretch => {
-    const area = withMargin(stretch)
-    const start = length
-    length += cropColumns(area) + SEPARATOR_COLUMNS
-    return { stretch, area, start, end: length - SEPARATOR_COLUMNS }
-  })
-  length = Math.ceil(length / FRAME) * FRAME
-  const ribbon = new Uint8Array(length * COLUMN_BYTES)
-  for (const { area, start } of pieces) ribbon.set(cropStretch(image, area), start * COLUMN_BYTES)
-  const { features, density } = await reader.run({ pixels: new Tensor('uint8', ribbon, [length, CROP_HEIGHT, 2]) })
-
-  const marksOfPieces = pieces.map(({ start, end }) => findMarks(density!.data as Float32Array, start, end))
-  const columns = Int32Array.from(marksOfPieces.flat(), mark => mark.column)
-  if (columns.length === 0) return stretches.map(stretch => ({ stretch, glyphs: [] }))
-  const named = await narrow.run({ features: features!, columns: new Tensor('int32', columns) })
-  const [labels, chances, flags] = [named.label!.data as Int32Array, named.chance!.data as Float32Array, named.flags!.data as Float32Array]
-  const texts = Array.from(columns, (_, index) => alphabet.narrow[labels[2 * index]!]!)
-
-  const chinese = texts.flatMap((text, index) => (text === HAN ? index : []))
-  if (chinese.length > 0) {
-    const { label, chance } = await wide.run({ features: features!, columns: new Tensor('int32', Int32Array.from(chinese, index => columns[index]!)) })
-    const count = label!.dims[1]!
-    const candidates = new Map(chinese.map((index, place) => [index, Array.from({ length: count }, (_, rank): Candidate =>
-      ({ label: label!.data[place * count + rank] as number, chance: chance!.data[place * count + rank] as number }))]))
-    const beside = (index: number, other: number): Candidate[] | undefined =>
-      Math.abs(columns[index]! - columns[other]!) < 1.5 * CROP_TEXT_SIZE ? candidates.get(other) : undefined
-    for (const [index, own] of candidates) {
-      const best = chooseInContext(pairs, own, beside(index, index - 1), beside(index, index + 1))
-      texts[index] = alphabet.wide[best.label]!
-      chances[2 * index]! *= best.chance
-    }
+/** Neighbouring stretches, in groups of about equal work. */
+function toRibbons(stretches: Stretch[]): Stretch[][] {
+  const total = sum(stretches.map(columnsOf))
+  const count = countPieces(total, LEAST_COLUMNS, MOST_COLUMNS)
+  const ribbons = Array.from({ length: count }, (): Stretch[] => [])
+  let passed = 0
+  for (const stretch of stretches.toSorted((a, b) => a.middle - b.middle)) {
+    ribbons[Math.floor(((passed + columnsOf(stretch) / 2) * count) / total)]!.push(stretch)
+    passed += columnsOf(stretch)
   }
+  return ribbons.filter(ribbon => ribbon.length > 0)
+}
 
-  let index = -1
-  return pieces.map(({ stretch, area, start }, piece) => ({
-    stretch,
-    glyphs: marksOfPieces[piece]!.map(({ column, certainty }) => ({
-      text: texts[++index]!,
-      x: area.left + ((column - start) * area.size) / CROP_TEXT_SIZE,
-      chance: chances[2 * index]! * certainty,
-      rival: alphabet.narrow[labels[2 * index + 1]!]!,
-      rivalChance: chances[2 * index + 1]! * certainty,
-      spaced: flags[3 * index]!,
-      offScreen: flags[3 * index + 1]!,
-      foreign: flags[3 * index + 2]!,
-    })),
+/** Every pixel that the stretch's crop can draw on. */
+function surroundings({ left, right, middle, slope, size }: Stretch): Box {
+  const [reach, rise] = [size + CROP_TEXT_SIZE / 2, slope * (right - left)]
+  return { x: left - reach, y: middle + Math.min(0, rise) - reach, width: right - left + 2 * reach, height: Math.abs(rise) + 2 * reach }
+}
+
+/** One transcript for each stretch. */
+export async function readStretches(threads: Threads, image: Raster, stretches: Stretch[], signal: AbortSignal): Promise<Transcript[]> {
+  const read = await Promise.all(toRibbons(stretches).map(async ribbon => {
+    const region = clip(image, enclose(ribbon.map(surroundings)))
+    const moved = ribbon.map(each => ({ ...each, left: each.left - region.x, right: each.right - region.x, middle: each.middle - region.y }))
+    const lines = await threads.run('transcribe', image, region, moved, signal)
+    for (const glyphs of lines) for (const glyph of glyphs) glyph.x += region.x
+    return lines.map((glyphs, index) => ({ stretch: ribbon[index]!, glyphs }))
   }))
-}
-
-/** One transcript for each stretch, in the same order. */
-export async function readStretches(networks: Networks, image: Raster, stretches: Stretch[], signal: AbortSignal): Promise<Transcript[]> {
-  const transcripts: Transcript[] = []
-  for (let next = 0; next < stretches.length;) {
-    const first = next
-    for (let columns = 0; next < stretches.length && columns < RIBBON_COLUMNS; next++) columns += cropColumns(stretches[next]!) + CROP_TEXT_SIZE
-    transcripts.push(...await readRibbon(networks, image, stretches.slice(first, next)))
-    await setImmediate(undefined, { signal })
-  }
-  return transcripts
+  return read.flat()
 }

@@ -15,10 +15,10 @@ const WORDS = CELL_BYTES / 4
 const MULTIPLE = 4
 
 /** Every index, except from the middle of long runs in which each repeats the one before. */
-function withoutRepeats(count: number, kept: number, repeats: (index: number) => boolean): number[] {
+function withoutRepeats(count: number, kept: number, isRepeat: (index: number) => boolean): number[] {
   const indices: number[] = []
   for (let start = 0, end = 1; start < count; start = end++) {
-    while (end < count && repeats(end)) end++
+    while (end < count && isRepeat(end)) end++
     for (let index = start; index < end; index++) if (index < start + kept / 2 || index >= end - kept / 2) indices.push(index)
   }
   return indices
@@ -30,24 +30,26 @@ function withMargin(indices: number[], outside: number): number[] {
   return padded
 }
 
+function repeats(words: Int32Array, start: number, length: number, back: number): boolean {
+  for (let at = start; at < start + length; at++) if (words[at] !== words[at - back]) return false
+  return true
+}
+
+function copyCells(words: Int32Array, rowStart: number, columns: number[], squeezed: Int32Array, first: number): void {
+  for (let index = 0, out = first; index < columns.length; index++) {
+    for (let at = rowStart + columns[index]! * WORDS, end = at + WORDS; at < end; at++) squeezed[out++] = words[at]!
+  }
+}
+
 export function squeeze({ cells, rows, columns }: EdgeGrid): Squeezed {
   const words = new Int32Array(cells.buffer, cells.byteOffset, cells.length / 4)
   const stride = columns * WORDS
-  function same(start: number, length: number, back: number): boolean {
-    for (let at = start; at < start + length; at++) if (words[at] !== words[at - back]) return false
-    return true
-  }
-  const keptRows = withoutRepeats(rows, KEPT_ROWS, row => same(row * stride, stride, stride))
-  const keptColumns = withoutRepeats(columns, KEPT_COLUMNS, column => keptRows.every(row => same(row * stride + column * WORDS, WORDS, WORDS)))
+  const keptRows = withoutRepeats(rows, KEPT_ROWS, row => repeats(words, row * stride, stride, stride))
+  const keptColumns = withoutRepeats(columns, KEPT_COLUMNS, column => keptRows.every(row => repeats(words, row * stride + column * WORDS, WORDS, WORDS)))
 
   const sourceRows = withMargin(keptRows, rows)
   const sourceColumns = withMargin(keptColumns, columns)
   const squeezed = new Int32Array(sourceRows.length * sourceColumns.length * WORDS)
-  for (const [index, row] of keptRows.entries()) {
-    let out = ((index + 1) * sourceColumns.length + 1) * WORDS
-    for (const column of keptColumns) {
-      for (let at = row * stride + column * WORDS, end = at + WORDS; at < end; at++) squeezed[out++] = words[at]!
-    }
-  }
+  keptRows.forEach((row, index) => copyCells(words, row * stride, keptColumns, squeezed, ((index + 1) * sourceColumns.length + 1) * WORDS))
   return { cells: new Uint8Array(squeezed.buffer), rows: sourceRows.length, columns: sourceColumns.length, sourceRows, sourceColumns }
 }

@@ -1,7 +1,6 @@
-// From the finder's verdict on each cell to straight stretches of text.
+// From the cells where the finder saw text to straight stretches of text.
 import type { Stretch } from './crop.ts'
-import { CELL_HEIGHT, CELL_WIDTH } from './edges.ts'
-import type { Squeezed } from './squeeze.ts'
+import { CELL_WIDTH } from './edges.ts'
 
 /** Where a line crosses one column of cells. */
 interface Point {
@@ -11,29 +10,28 @@ interface Point {
   weight: number
 }
 
-// Below even odds, because the reader drops what is not text, and nothing brings back a bracket that was missed.
-const LEAST_LOGIT = -1.5
 const BASE_SIZE = 16
 /** Pieces of a line this close, in ems, are read as one. It is over twice the margin of a crop, so no two crops share a character. */
 const JOINED_GAP = 1
 
-function pointsIn(column: number, verdict: Float32Array, { rows, columns, sourceRows, sourceColumns }: Squeezed): Point[] {
-  const points: Point[] = []
-  for (let row = 0; row < rows; row++) {
-    // Each square of four cells has their four logits, then their offsets, then their sizes.
-    const at = 12 * ((row >> 1) * (columns >> 1) + (column >> 1)) + 2 * (row & 1) + (column & 1)
-    if (verdict[at]! < LEAST_LOGIT) continue
-    const weight = 1 / (1 + Math.exp(-verdict[at]!))
-    const y = (sourceRows[row]! + 0.5 + verdict[at + 4]!) * CELL_HEIGHT
-    const logSize = verdict[at + 8]!
-    const above = points.at(-1)
-    if (above && Math.abs(y - above.y) < 0.5 * BASE_SIZE * Math.exp(logSize)) {
-      above.weight += weight
-      above.y += ((y - above.y) * weight) / above.weight
-      above.logSize += ((logSize - above.logSize) * weight) / above.weight
-    } else points.push({ x: (sourceColumns[column]! + 0.5) * CELL_WIDTH, y, logSize, weight })
+/** Merges the cells that saw the same line. Columns come left to right, and their points top down. */
+function pointsByColumn(bands: Float32Array[]): [number, Point[]][] {
+  const columns = new Map<number, Point[]>()
+  for (const sightings of bands) {
+    for (let at = 0; at < sightings.length; at += 4) {
+      const column = sightings[at]!
+      const point = { x: (column + 0.5) * CELL_WIDTH, y: sightings[at + 1]!, logSize: sightings[at + 2]!, weight: sightings[at + 3]! }
+      const points = columns.get(column)
+      const above = points?.at(-1)
+      if (above && Math.abs(point.y - above.y) < 0.5 * BASE_SIZE * Math.exp(point.logSize)) {
+        above.weight += point.weight
+        above.y += ((point.y - above.y) * point.weight) / above.weight
+        above.logSize += ((point.logSize - above.logSize) * point.weight) / above.weight
+      } else if (points) points.push(point)
+      else columns.set(column, [point])
+    }
   }
-  return points
+  return [...columns].sort(([a], [b]) => a - b)
 }
 
 function fit(points: Point[]): Stretch {
@@ -47,15 +45,22 @@ function fit(points: Point[]): Stretch {
   return { left, right, middle: y + slope * (left - x), slope, size }
 }
 
-export function traceStretches(verdict: Float32Array, grid: Squeezed): Stretch[] {
+/** Takes what `sightLines` found in each band, top down, so a line that crosses a seam stays whole. */
+export function traceStretches(bands: Float32Array[]): Stretch[] {
   const trails: { points: Point[]; column: number; y: number; logSize: number }[] = []
   let open: typeof trails = []
-  for (let column = 0; column < grid.columns; column++) {
-    open = open.filter(trail => (column - trail.column - 1) * CELL_WIDTH <= JOINED_GAP * BASE_SIZE * Math.exp(trail.logSize))
-    for (const point of pointsIn(column, verdict, grid)) {
+  for (const [column, points] of pointsByColumn(bands)) {
+    open = open.filter(trail => (column - trail.column - 1) * CELL_WIDTH <= JOINED_GAP * BASE_SIZE * Math.exp(trail.logSize)).sort((a, b) => a.y - b.y)
+    const earlier = open.length
+    let first = 0
+    for (const point of points) {
       const reach = 0.3 * BASE_SIZE * Math.exp(point.logSize)
-      let trail = open.find(({ column: last, y, logSize }) =>
-        last < column && Math.abs(point.y - y) < reach && Math.abs(point.logSize - logSize) < (last === column - 1 ? 0.5 : 0.3))
+      while (first < earlier && open[first]!.y < point.y - reach) first++
+      let trail: (typeof trails)[number] | undefined
+      for (let index = first; !trail && index < earlier && open[index]!.y < point.y + reach; index++) {
+        const { column: last, logSize } = open[index]!
+        if (last < column && Math.abs(point.logSize - logSize) < (last === column - 1 ? 0.5 : 0.3)) trail = open[index]
+      }
       if (!trail) {
         trail = { points: [], column, y: point.y, logSize: point.logSize }
         trails.push(trail)

@@ -2,7 +2,7 @@ import { type Box, enclose, isWide, type Line, type Word } from '../../page.ts'
 import type { Recognition } from '../engine.ts'
 import type { Stretch } from './crop.ts'
 import { hasLookalikeRival, settleLookalikes, withPlainEnd } from './lookalikes.ts'
-import type { Glyph, Transcript } from './read.ts'
+import type { Glyph, Transcript } from './transcribe.ts'
 
 function boxOf(glyphs: Glyph[], { left, middle, slope, size }: Stretch): Box {
   const halfWidth = ({ text }: Glyph): number => size * (isWide(text) ? 0.5 : 0.28)

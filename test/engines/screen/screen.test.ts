@@ -56,6 +56,11 @@ describe.skipIf(lacksFonts())('drawn text', () => {
     expect(texts(await read(drawText(lines, { size: 15, spacing: 1.27 })))).toEqual(lines)
   })
 
+  it('keeps a skewed line whole where it crosses from one band into the next', async () => {
+    const lines = Array.from({ length: 14 }, (_, index) => `entry ${index + 1} was saved after the nightly backup had finished without errors`)
+    expect(texts(await read(await rotate(drawText(lines, { size: 20, spacing: 1.6 }), 3)))).toEqual(lines)
+  })
+
   it('places each character to within a quarter of a cell', async () => {
     const [{ words }] = (await read(drawText(['width=limit(42)'], { size: 20, font: 'DejaVu Sans Mono', margin: 30 }))).lines
     const cell = 20 * 0.602
