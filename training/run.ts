@@ -1,4 +1,4 @@
-// Reproduces models/ from nothing. Run it again to resume. docs/model-card.md says what it needs.
+// Makes models/, from nothing or from the ones that are there. Run it again to resume. docs/model-card.md says what it needs.
 import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
@@ -14,6 +14,7 @@ const { values } = parseArgs({
     'shards': { type: 'string', default: '100' },
     'finder-steps': { type: 'string', default: '20000' },
     'reader-steps': { type: 'string', default: '42000' },
+    'from-shipped': { type: 'boolean' },
     'python': { type: 'string' },
     'out': { type: 'string', default: packageFile('models') },
   },
@@ -33,6 +34,7 @@ function ownPython(): string {
 fetchAssets()
 await writeShards(Number(values.seed), 0, Number(values.shards) - 1)
 const python = values.python ?? ownPython()
+if (values['from-shipped']) run(python, packageFile('training', 'restore.py'), WORK, packageFile('models'))
 for (const network of ['finder', 'reader'] as const) {
   run(python, packageFile('training', 'train.py'), WORK, network, values[`${network}-steps`], values.seed)
 }

@@ -1,4 +1,4 @@
-import { HAN } from '../../src/engines/screen/read.ts'
+import { HAN } from '../../src/engines/screen/transcribe.ts'
 
 function range(first: number, last: number): number[] {
   return Array.from({ length: last - first + 1 }, (_, index) => first + index)
