@@ -1,3 +1,5 @@
+import { BOX_CHARACTER, drawBoxCharacter } from './box-drawing.ts'
+import { drawAnnotation } from './controls.ts'
 import { drawIcon, drawIconGlyph, highlight, type Panel, underline } from './ornaments.ts'
 import { pickPen } from './pens.ts'
 import type { Style } from './sheet.ts'
@@ -26,11 +28,16 @@ export function drawCode(panel: Panel, isTerminal: boolean): void {
   const [markShare, hueShare] = [random.pick([0.01, 0.02, 0.12]), random.pick([0.06, 0.2])]
   const iconShare = isTerminal && random.chance(0.1) ? 0.2 : 0.01
   const thickness = Math.ceil(pixels / 22)
+  const boxThickness = Math.max(1, Math.round(pixels * random.between(0.04, 0.11)))
+  const special = new RegExp(random.chance(0.75) ? `(${ICON}|${BOX_CHARACTER.source})` : `(${ICON})`)
   function write(text: string, start: number, baseline: number, style: Style): number {
-    return text.split(ICON).reduce((x, part, index) => {
-      if (index === 0) return sheet.write(pen, part, x, baseline, style, right)
-      if (x + 2 * cell < right) drawIconGlyph(panel, x, baseline, pixels, style.colour)
-      return sheet.write(pen, part, x + Math.max(cell, 0.6 * pixels), baseline, style, right)
+    return text.split(special).reduce((x, part, index) => {
+      if (index % 2 === 0) return sheet.write(pen, part, x, baseline, style, right)
+      const box = { x, y: Math.round(baseline - 0.34 * pixels - leading / 2), width: pen.pitch ?? 0.6 * pixels, height: leading }
+      if (x + box.width > right) return Infinity
+      if (part === ICON) drawIconGlyph(panel, x, baseline, pixels, style.colour)
+      else drawBoxCharacter(sheet, part, box, boxThickness, style.colour)
+      return x + box.width
     }, start)
   }
   if (firstNumber && random.chance(0.45)) {
@@ -45,6 +52,7 @@ export function drawCode(panel: Panel, isTerminal: boolean): void {
     let line = diff ? random.pick('+-  ') + source : source
     if (locale !== 'en' && random.chance(0.45)) line = `${line.slice(0, random.pick([0, 4, 24]))}${random.pick([' // ', ' # ', '', ' "'])}${phrases.sentence(locale)}`
     if (random.chance(0.06)) sheet.fill(band(box.x, box.width), mix(theme.paper, anyColour(random), 0.2))
+    if (random.chance(0.01)) drawAnnotation(panel, gutterRight + gutterGap, right - pixels, baseline, pixels)
     sheet.newRow()
     if (firstNumber) {
       const number = String(firstNumber + index)
@@ -95,6 +103,7 @@ export function drawCode(panel: Panel, isTerminal: boolean): void {
       }
       const colour = place < markEnd ? marked! : style.colour
       if (token.length > 2 && !isSpace && random.chance(markShare)) underline(panel, x, x + width, baseline, pixels, random.pick([colour, theme.dim]))
+      if (token.length > 2 && !isSpace && !isTerminal && random.chance(0.01)) underline(panel, x, x + width, baseline, pixels, theme.dim, true)
       if (random.chance(0.016)) sheet.fill(band(x - 1 + cell * random.integer(0, Math.min(6, token.length - 1)), random.pick([1, 2])), theme.ink)
       x = write(token, x, baseline, { ...style, colour })
     }

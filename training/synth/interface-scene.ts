@@ -1,3 +1,4 @@
+import { drawAnnotation, drawChoice, drawTabSign } from './controls.ts'
 import { drawIcon, drawPointer, drawWindowButtons, highlight, type Panel, underline } from './ornaments.ts'
 import { pickPen, resized } from './pens.ts'
 import type { Style } from './sheet.ts'
@@ -10,6 +11,7 @@ export function drawControls(panel: Panel): void {
   const spacing = random.scaled(1.25, 2.8)
   const [iconShare, frameShare] = [random.pick([0, 0.2, 0.9]), spacing > 1.7 ? random.pick([0, 0.3, 0.7]) : 0]
   const isTree = random.chance(0.3)
+  const [choiceShare, signShare, mnemonicShare] = [0.6, 0.4, 0.7].map(share => (random.chance(0.25) ? share : 0.02)) as [number, number, number]
   for (let y = box.y; ;) {
     const pen = random.chance(0.25) ? resized(body, random.scaled(body.pixels > 12 ? 0.8 : 1, 1.5)) : body
     const size = pen.pixels
@@ -27,9 +29,10 @@ export function drawControls(panel: Panel): void {
     const right = box.x + box.width - (isTitle ? 10 * size : 0)
     for (let x = box.x + size * random.pick([0.3, 0.3, 1.5, 3]); x < right - 3 * size; x += size * random.scaled(0.8, 9)) {
       if (random.chance(0.05)) sheet.fill({ x: x - 0.35 * size, y: top, width: 1, height }, random.pick([theme.rule, theme.dim]))
-      if (isTree && random.chance(0.6)) x = drawPointer(panel, x, baseline, size) + size * random.between(0.1, 0.8)
+      if (isTree && random.chance(0.6)) x = (random.chance(0.15) ? drawTabSign : drawPointer)(panel, x, baseline, size) + size * random.between(0.1, 0.8)
       if (random.chance(iconShare * 0.3)) x = drawIcon(panel, x, baseline, size * 0.85) + size * random.between(0.1, 0.6)
-      if (random.chance(iconShare)) x = drawIcon(panel, x, baseline, size) + size * random.between(0.15, 0.8)
+      if (random.chance(choiceShare)) x = drawChoice(panel, x, baseline, size) + size * random.scaled(0.1, 0.7)
+      else if (random.chance(iconShare)) x = drawIcon(panel, x, baseline, size) + size * random.scaled(0.1, 0.8)
       const text = random.weighted<() => string>([[7, () => phrases.label(locale)], [2, () => phrases.value()], [1, () => phrases.sentence(locale)]])()
       const style: Style = { colour: !selected && random.chance(0.1) ? random.pick(theme.accents) : ink, bold: random.chance(0.15) }
       const width = Math.min(right - x, sheet.measure(pen, text, style))
@@ -40,15 +43,22 @@ export function drawControls(panel: Panel): void {
         if (random.chance(0.5)) style.colour = highlight(panel, frame, style.colour)
         else sheet.outline(frame, random.pick([theme.rule, theme.accents[0]!]), random.pick([0, 3, 6]), Math.ceil(size / 20))
         if (random.chance(0.05)) sheet.fill({ x: x + padding + width + 1, y: baseline - size, width: 1, height: 1.25 * size }, style.colour)
-      } else if (random.chance(0.08)) underline(panel, x, x + (random.chance(0.3) ? size * 0.6 : width), baseline, size, style.colour)
-      const mnemonic = /\([A-Z]\)/.exec(text)
+      } else if (random.chance(0.06)) underline(panel, x, x + width, baseline, size, style.colour)
+      else if (random.chance(0.06)) {
+        // A group's frame runs through the middle of its title's line.
+        for (const start of [x - 0.95 * size, x + width + 0.15 * size]) sheet.fill({ x: start, y: baseline - 0.35 * size, width: 0.8 * size, height: 1 }, theme.rule)
+        sheet.fill({ x: x - 0.95 * size, y: baseline - 0.35 * size, width: 1, height }, theme.rule)
+      }
+      if (random.chance(0.03)) drawAnnotation(panel, x, x + width + 2 * padding, baseline, size)
+      const mnemonic = /(?<=\()[A-Z](?=\))/.exec(text) ?? (random.chance(mnemonicShare) ? random.pick([/[A-Z]/, /(?<= )\w/, /(?<=\w)[a-z]/]).exec(text) : null)
       if (mnemonic && width < right - x) {
-        const [left, end] = [1, 2].map(more => x + padding + sheet.measure(pen, text.slice(0, mnemonic.index + more), style)) as [number, number]
+        const [left, end] = [0, 1].map(more => x + padding + sheet.measure(pen, text.slice(0, mnemonic.index + more), style)) as [number, number]
         sheet.fill({ x: left, y: baseline + 0.1 * size, width: end - left, height: size / 14 }, style.colour)
       }
       sheet.space()
       x = sheet.write(pen, text, x + padding, baseline, style, right) + padding
-      if (x < right - 2 * size && random.chance(0.18)) x = drawIcon(panel, x + size * random.between(0.3, 1.5), baseline, size * 0.8)
+      if (x < right - 4 * size && random.chance(signShare)) x = drawTabSign(panel, x + size * random.scaled(0.5, 3), baseline, size)
+      else if (x < right - 2 * size && random.chance(0.18)) x = drawIcon(panel, x + size * random.between(0.3, 1.5), baseline, size * 0.8)
     }
   }
 }

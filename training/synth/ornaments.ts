@@ -112,20 +112,32 @@ export function drawIcon(panel: Panel, x: number, baseline: number, size: number
   return x + box.width
 }
 
-export function underline({ sheet, random, theme }: Panel, left: number, right: number, baseline: number, size: number, ink: Colour, isWarning = false): void {
+function squiggle({ sheet, random }: Panel, left: number, right: number, baseline: number, size: number): void {
   const { context } = sheet
-  const thickness = Math.max(1, Math.round(size / 16))
-  const y = Math.round(baseline + size * random.scaled(0.03, 0.24)) + thickness / 2
-  const kind = isWarning ? 'wavy' : random.weighted([[7, 'solid'], [4, 'wavy'], [1, 'dotted'], [0.4, 'struck']])
+  // Editors draw it at one size in points, so it is about this large beside the text on any display.
+  const unit = random.chance(0.4) ? Math.max(1, Math.round(size / 16)) : Math.max(1, size / random.between(10, 15))
+  const [pace, rise] = [unit * random.pick([2, 3, random.between(2, 3.2)]), unit * random.between(1.5, 2.6)]
+  const top = Math.round(baseline + size * random.between(0.04, 0.34)) + 0.5
+  const isRound = random.chance(0.5)
+  context.lineWidth = unit * random.between(0.7, 1.1)
+  context.beginPath()
+  for (let step = 0; step * pace <= right - left; step += isRound ? 0.25 : 1) context.lineTo(left + step * pace, top + (rise * (1 - Math.cos(Math.PI * step))) / 2)
+  context.stroke()
+  sheet.decoys.push({ x: left, y: top - size * random.between(0.3, 0.7), width: right - left, height: size })
+}
+
+export function underline(panel: Panel, left: number, right: number, baseline: number, size: number, ink: Colour, isWarning = false): void {
+  const { sheet: { context }, random, theme } = panel
+  const kind = isWarning ? 'wavy' : random.weighted([[7, 'solid'], [3, 'wavy'], [1, 'dotted'], [0.4, 'struck']])
   context.strokeStyle = css(kind === 'wavy' && random.chance(0.7) ? accentOn(random, theme.paper) : ink)
-  if (kind === 'wavy') sheet.decoys.push({ x: left, y: y - size * random.between(0.4, 0.8), width: right - left, height: size })
+  if (kind === 'wavy') return squiggle(panel, left, right, baseline, size)
+  const thickness = Math.max(1, Math.round(size / random.between(14, 28)))
+  // Some terminals draw it on the baseline itself, touching the letters.
+  const y = kind === 'struck' ? baseline - 0.3 * size : Math.round(baseline + size * random.scaled(0.015, 0.24)) + thickness / 2
   context.lineWidth = thickness
   context.setLineDash(kind === 'dotted' ? [thickness, thickness] : [])
   context.beginPath()
-  const pace = kind === 'wavy' ? thickness * random.pick([2, random.between(2, 3.2)]) : right - left
-  for (let step = 0; step * pace <= right - left + 0.01 && pace > 0; step++) {
-    context.lineTo(left + step * pace, kind === 'struck' ? baseline - 0.3 * size : y + (kind === 'wavy' ? (step % 2) * 2 * thickness : 0))
-  }
+  for (const x of [left, right]) context.lineTo(x, y)
   context.stroke()
   context.setLineDash([])
 }

@@ -63,6 +63,8 @@ export class Phrases {
     mode: () => this.#random.pick('d--l') + [...'rwxrwxrwx'].map(bit => (this.#random.chance(0.6) ? bit : '-')).join(''),
     gap: () => ' '.repeat(this.#random.integer(1, 6)),
     run: () => this.#random.pick('^^^^~~~---===*#._?!+/0>').repeat(this.#random.scaled(1, 24)),
+    dots: () => '.'.repeat(this.#random.integer(4, 30)),
+    frame: () => '─'.repeat(this.#random.integer(1, 12)),
     symbol: () => this.#random.pick([...SYMBOLS]),
     noise: () => this.#characters(this.#random.pick([ASCII, ASCII, ACCENTED + 'aeinorst', 'Il1|iO0o5S8B2Zrnm', '`\'",.;:_-~^!|()[]{}<>/\\']), 1, 7),
     text: () => this.#random.pick(this.#corpus.english).split(' ').slice(0, this.#random.integer(2, 9)).join(' '),

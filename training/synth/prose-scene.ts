@@ -34,13 +34,13 @@ export function drawProse(panel: Panel, onPhoto: boolean): void {
       const link = random.chance(0.14) ? { left: box.x + random.pick([0, random.between(0, box.width / 2)]), pieces: random.integer(3, 12), right: 0 } : undefined
       for (let x = box.x; pieces.length > 0 && x < right;) {
         const piece = pieces[0]!
-        const isCode = /^[!-~]{2,}$/.test(piece) && !isHeading && random.chance(0.04)
+        const isCode = /^[!-~]+$/.test(piece) && !isHeading && random.chance(piece.length < 3 ? 0.1 : 0.04)
         const chosen = isCode && Math.abs(code.pixels - pen.pixels) < 0.2 * pen.pixels ? code : pen
         const style: Style = random.chance(0.07) ? { colour: random.pick([colour, ...theme.accents]), bold: random.chance(0.5), italic: random.chance(0.2) } : { ...plain }
         const width = sheet.measure(chosen, piece, style)
         if (x + width > right && x > box.x) break
         pieces.shift()
-        const padding = isCode ? pen.pixels * random.between(0, 0.3) : 0
+        const padding = isCode ? pen.pixels * random.between(0, 0.45) : 0
         if (piece !== ' ' && random.chance(isCode ? 0.8 : 0.012)) {
           style.colour = highlight(panel, { x, y: baseline - pen.pixels, width: width + 2 * padding, height: pen.pixels * 1.32 }, style.colour)
         }
