@@ -1,5 +1,5 @@
 // Divides the rows of one panel into code, tables and text.
-import { type Box, enclose } from '../page.ts'
+import { type Box, enclose, isWide } from '../page.ts'
 import { renderCode } from './code.ts'
 import { describeRange, findGutter } from './gutter.ts'
 import { cellStart, isMonospace, phaseOf, pitchOf, startsSurely } from './monospace.ts'
@@ -37,13 +37,17 @@ function shareGrid(first: Row[], second: Row[]): boolean {
 function markCode(rows: readonly Row[]): boolean[] {
   const verdicts = rows.map(row => isMonospace([row]))
   if (verdicts.every(verdict => verdict === undefined)) return Array<boolean>(rows.length).fill(isMonospace(rows) ?? false)
+  const hasProse = verdicts.includes(false)
   // Among proportional text, a few evenly spaced letters are chance.
-  if (verdicts.includes(false) && !isMonospace(rows.filter((_, index) => verdicts[index]), 0.1)) return rows.map(() => false)
+  if (hasProse && !isMonospace(rows.filter((_, index) => verdicts[index]), 0.1)) return rows.map(() => false)
   const runs = runsOf(rows.map((row, index) => ({ row, verdict: verdicts[index] })), (a, b) => a.verdict !== b.verdict)
   const rowsOf = (index: number): Row[] => runs[index]!.map(({ row }) => row)
   const isCode = (index: number): boolean => runs[index]?.[0]!.verdict === true
-  const follows = (row: Row, code: Row): boolean =>
-    Math.abs(row.middle - code.middle) < 3.3 * code.size && Math.abs(Math.log(row.size / code.size)) < 0.3
+  function follows(row: Row, code: Row): boolean {
+    // Chinese may as well be a paragraph beside the code, so it has to be closer.
+    const slack = hasProse || row.tokens.some(token => token.characters.some(isWide)) ? 1 : 1.8
+    return Math.abs(row.middle - code.middle) < slack * 3.3 * code.size && Math.abs(Math.log(row.size / code.size)) < slack * 0.3
+  }
 
   return runs.flatMap((run, index) => {
     const own = rowsOf(index)

@@ -13,9 +13,12 @@ export interface Gutter {
 }
 
 const FEWEST_NUMBERS = 3
+/** A breakpoint, a run button or an error mark, read as a character. */
+const MARGIN_ICON = /^[^\x20-\x7e]$/u
 
 /** The number that starts a row, and where it ends. In a tight gutter it may have run into the code. */
-function leadingNumber({ tokens: [token] }: Row): { value: number; right: number; whole: boolean } | undefined {
+function leadingNumber({ tokens }: Row): { value: number; right: number; whole: boolean } | undefined {
+  const token = tokens[MARGIN_ICON.test(tokens[0]!.text) && tokens.length > 1 ? 1 : 0]
   const digits = /^\d{1,6}/.exec(token!.text)?.[0]
   return digits ? { value: Number(digits), right: token!.centres[digits.length - 1]! + 0.3 * token!.size, whole: digits === token!.text } : undefined
 }
@@ -44,10 +47,12 @@ function looksLikeCode(rows: Row[]): boolean {
 export function findGutter(rows: readonly Row[]): Gutter | undefined {
   const starts = rows.map(leadingNumber)
   const counting = starts.flatMap((start, index) => {
-    const next = [starts[index + 1], starts[index + 2]].some(later => later?.value === (start?.value ?? NaN) + 1)
-    return start?.whole && (next || starts[index - 1]?.value === start.value - 1) ? { ...start, index } : []
+    // Wrapped lines and hints have no number, so the next number may be two rows away.
+    const continues = (step: number): boolean => [1, 2].some(away => starts[index + step * away]?.value === start!.value + step)
+    return start?.whole && (continues(1) || continues(-1)) ? { ...start, index } : []
   })
-  if (counting.length < FEWEST_NUMBERS) return undefined
+  const fewest = rows.length === 2 ? 2 : FEWEST_NUMBERS
+  if (counting.length < fewest) return undefined
   const size = sizeOf(rows)
   // Numbers that are aligned left end further right as they gain a digit.
   const typical = median(counting.map(({ right }) => right))
@@ -61,7 +66,7 @@ export function findGutter(rows: readonly Row[]): Gutter | undefined {
 
   const spanned = rows.slice(first, end)
   const crossing = spanned.filter(row => row.tokens.some(token => token.left < edge - 0.3 * size && /^\D{2}|^\d+[.):,]/.test(token.text)))
-  if (crossing.length > 0 || aligned.length < Math.max(FEWEST_NUMBERS, 0.5 * spanned.length) || median(stepsOf(spanned)) > 2.2 * size) return undefined
+  if (crossing.length > 0 || aligned.length < Math.max(fewest, 0.5 * spanned.length) || median(stepsOf(spanned)) > 2.2 * size) return undefined
   const stripped = spanned.map(row => dropBefore(row, edge))
   if (!looksLikeCode(stripped)) return undefined
   const trusted = new Set(aligned.map(({ index }) => index))

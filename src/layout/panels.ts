@@ -15,6 +15,8 @@ const LEVEL = 0.22
 /** The share of a form's values that are level with their labels. */
 const ON_PURPOSE = 0.85
 const BESIDE = 1.3
+/** A terminal's lines can be closer than that, and a closing bracket is not beside the line above it. */
+const BESIDE_IN_CODE = 0.8
 const NARROWEST_ALLEY = 1
 
 function freeSpans(row: Row, narrowest: number): Span[] {
@@ -62,12 +64,12 @@ function sidesOf(rows: Row[], alley: Alley): [Row[], Row[]] {
 }
 
 /** For each of `rows` that has one of `others` beside it, the log odds that it was set level with them on purpose. */
-function levelness(rows: Row[], others: Row[]): number[] {
+function levelness(rows: Row[], others: Row[], beside: number): number[] {
   let below = 0
   return rows.flatMap(({ middle, size }) => {
     while (below < others.length && others[below]!.middle < middle) below++
     const [up, down] = [(middle - (others[below - 1]?.middle ?? -Infinity)) / size, ((others[below]?.middle ?? Infinity) - middle) / size]
-    if (Math.min(up, down) > BESIDE) return []
+    if (Math.min(up, down) > beside) return []
     const byChance = (2 * LEVEL) / Math.min(2 * BESIDE, Math.max(1, up + down))
     if (Math.min(up, down) <= LEVEL) return Math.log(ON_PURPOSE / byChance)
     // A value is often centred on a label of two lines.
@@ -85,12 +87,13 @@ function isProse(phrases: Row[]): boolean {
     && quantile(stepsOf(phrases), 0.3) < 1.85 * size
 }
 
+const shareCountingUp = (tokens: Token[]): number => shareOf(tokens, ({ text }, index) => Number(text) === Number(tokens[index - 1]?.text) + 1)
+
 /** Two panes of a terminal or a diff have level rows too, but each has long lines of its own. */
 function areTwoPanes(left: Row[], right: Row[], alley: Alley, paired: boolean): boolean {
   const pitch = pitchOf(left) ?? Infinity
   const isLong = (rows: Row[]): boolean => rows.length >= 4 && quantile(rows.map(row => row.right - row.left), 0.7) > 24 * pitch
-  const numbers = right.map(row => Number(row.tokens[0]!.text))
-  const isNumbered = shareOf(numbers, (number, index) => number === numbers[index - 1]! + 1) > 0.7
+  const isNumbered = shareCountingUp(right.map(row => row.tokens[0]!)) > 0.7
   const isComment = shareOf(right, row => /^(\/\/|#|--|\/\*|;)/.test(row.tokens[0]!.text)) > 0.5
   const gap = alley.right - median(left.map(row => row.right))
   return isLong(left) && isLong(right) && !isComment && (isNumbered || gap > (paired ? 22 : 10) * pitch)
@@ -107,7 +110,11 @@ function strength(rows: Row[], alley: Alley): number {
   const [left, right] = sidesOf(rows, alley)
   const [few, many] = left.length <= right.length ? [left, right] : [right, left]
   if (few.length < 2) return 0
-  const odds = levelness(few, many)
+  const monospace = [isMonospace(left), isMonospace(right)]
+  // Line numbers stay with their code.
+  if (monospace[1] && shareCountingUp(left.map(row => row.tokens.at(-1)!)) > 0.4) return 0
+  const isCode = !monospace.includes(false) && (monospace.includes(true) || isMonospace(rows.slice(Math.max(0, alley.first - 3), alley.end + 3)))
+  const odds = levelness(few, many, isCode ? BESIDE_IN_CODE : BESIDE)
   const height = rows[alley.end - 1]!.middle - rows[alley.first]!.middle
   const clashes = odds.filter(logOdds => logOdds < 0).length
   // Chat bubbles take turns, where panels run beside each other.
@@ -115,7 +122,6 @@ function strength(rows: Row[], alley: Alley): number {
   if (areCards(left, right)) return height / 2
   if (few.length < 3 || odds.length < 0.6 * few.length) return 0
 
-  const monospace = [isMonospace(left), isMonospace(right)]
   if (monospace[0] && monospace[1]) return areTwoPanes(left, right, alley, few.length > 0.9 * many.length) ? height / 2 : 0
   // A file tree may share its line height with the editor beside it.
   if (monospace[0] === false && monospace[1] && few.length >= 5 && many.length > 1.3 * few.length) return height / 2

@@ -99,7 +99,8 @@ function isTable(rows: Row[], records: Token[][][]): boolean {
   if (shareOf(heading!.slice(1), Boolean) < 0.7 || shareOf(records, cells => /[:：]$/.test(joinTokens(cells[0]!))) > 0.3) return false
   const size = sizeOf(rows)
   const firstLines = records.map(cells => cells.map(cell => cell.filter(token => token.middle - cell[0]!.middle < 0.5 * size)))
-  const judged = body.length > 2 ? firstLines.slice(1) : firstLines
+  // A heading need not line up with its cells. In a terminal, though, two rows line up by chance too easily.
+  const judged = body.length > (isMonospace(rows) === false ? 1 : 2) ? firstLines.slice(1) : firstLines
   if (shareOf(heading!, (_, column) => {
     const cells = judged.map(line => line[column]!).filter(cell => cell.length > 0)
     return cells.length === 0 || isAligned(cells, size)

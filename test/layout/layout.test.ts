@@ -27,6 +27,34 @@ describe('code', () => {
     expect(lay(code(text))).toMatchObject({ text, notes: [] })
   })
 
+  it.each([1.1, 1.2, 1.3, 1.6])('keeps brackets around what they enclose, at a line height of %d', leading => {
+    const text = ">>> settings()\n{\n    'limit': 3,\n    'title': 'mail',\n}\n>>> values\n[\n    'first item',\n    'width',\n]"
+    expect(lay(code(text, { leading })).text).toBe(text)
+  })
+
+  it('keeps the indent of closing brackets that stand apart at the top', () => {
+    const text = '    }\n}\n\n\nfn write(limit: Width) {\n    limit.print()'
+    expect(lay(code(text)).text).toBe(text)
+  })
+
+  it('takes out line numbers that have a breakpoint before them, or a hint between them', () => {
+    const breakpoints = [0, 1, 2].flatMap(line => code('●', { x: 0, y: 10 + 21 * line }))
+    expect(lay([...breakpoints, ...numbered(PYTHON, count(7, 8))])).toMatchObject({ text: PYTHON, notes: ['lines 7 to 14'] })
+    const wrapped = 'limit = first(\n    item)\nwidth = last(\n    item)\nprint(limit,\n    width)'
+    expect(lay(numbered(wrapped, [4, '', 5, '', 6, '']))).toMatchObject({ text: wrapped, notes: ['lines 4 to 6'] })
+  })
+
+  it('takes the numbers out of a crop of two lines', () => {
+    const text = 'if limit:\n    print(width)'
+    expect(lay(numbered(text, [41, 42]))).toMatchObject({ text, notes: ['lines 41 to 42'] })
+  })
+
+  it('does not part code from its numbers because of a status bar below', () => {
+    const text = count(0, 6).map(index => `            limit_${index} = write(item)`).join('\n\n')
+    const status = prose('main will merge', { y: 248 })
+    expect(lay([...numbered(text, count(90, 11)), ...status]).notes).toEqual(['lines 90 to 100'])
+  })
+
   it('says the line numbers once, outside the code', () => {
     expect(lay(numbered(PYTHON, count(97, 8)))).toMatchObject({ text: PYTHON, notes: ['lines 97 to 104'] })
   })
@@ -68,6 +96,11 @@ describe('tables', () => {
   it('leaves the title and the buttons outside', () => {
     const table = grid([['Item', 'Count', 'Owner'], ['mail', '4', 'ops'], ['print', '12', 'web'], ['lint', '7', 'ops']], [10, 120, 230], { y: 50 })
     expect(kinds([...prose('All the items that are waiting'), ...table, ...grid([['Export', 'Close']], [330, 420], { y: 190 })])).toEqual(['text', 'table', 'text'])
+  })
+
+  it('keeps a heading over two rows whose buttons are set further in', () => {
+    const rows = [['Process title', 'Pid', 'Option'], ['mail-filter', '125', '   Monitor'], ['print-queue', '273', '   Monitor']]
+    expect(lay(grid(rows, [10, 220, 330])).text).toMatch(/^\| Process title \| Pid \| Option \|/)
   })
 
   it('finds a widely spaced table in a monospace font', () => {
