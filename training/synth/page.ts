@@ -32,6 +32,19 @@ function split(random: Random, box: Box, size: number): Box[] {
   return [box]
 }
 
+/** Scrolling cuts lines lengthwise. One that has lost half its height is not to be guessed at. */
+function cutLine({ sheet, random, theme }: Panel, row: Mark[]): void {
+  const { left, middle, size } = row[0]!
+  const [width, isLegible] = [row.at(-1)!.right - left, random.chance(0.3)]
+  const side = random.pick([-1, 1])
+  const edge = middle + side * size * (isLegible ? random.between(0.25, 0.4) : random.between(-0.25, 0.04))
+  const far = middle + side * 0.62 * size
+  sheet.fill({ x: left - 1, y: Math.min(edge, far), width: width + 2, height: Math.abs(far - edge) }, random.pick([theme.paper, mix(theme.paper, theme.ink, 0.1)]))
+  if (isLegible) return
+  row.length = 0
+  sheet.decoys.push({ x: left, y: edge - side * size * random.between(0.05, 0.25) - size / 2, width: Math.min(width, 12 * size), height: size })
+}
+
 function drawPanel(supplies: Supplies, sheet: Sheet, area: Box, pageSize: number, theme: Panel['theme']): void {
   const { random } = supplies
   const { context } = sheet
@@ -58,10 +71,13 @@ function drawPanel(supplies: Supplies, sheet: Sheet, area: Box, pageSize: number
     context.restore()
     sheet.forgetFont()
   }
+  const firstRow = sheet.rows.length
   random.weighted<() => void>([
     [mono, () => drawCode(panel, false)], [mono * 0.8, () => drawCode(panel, true)], [20, () => drawProse(panel, false)],
     [2.5, () => drawProse(panel, true)], [24, () => drawControls(panel)], [8, () => drawTable(panel)], [6, pictorial],
   ])()
+  const outer = random.pick([sheet.rows[firstRow], sheet.rows.slice(firstRow).at(-1)])
+  if (outer?.length && random.chance(0.2)) cutLine(panel, outer)
 }
 
 /** Brings a canvas drawn `across` by `down` times too large to its size. Three across is subpixel (ClearType) text. */

@@ -37,10 +37,10 @@ function stretchOf(run: Mark[]): Stretch {
   return { left: first.left, right: last.right, middle: mean(mark => mark.middle - slope * (centre(mark) - first.left)), slope, size: mean(mark => mark.size) }
 }
 
-/** Rows without the characters that the edge of the image has cut away. */
-function visibleRows({ rows, image }: Page): Mark[][] {
+/** Rows without the characters that the edge of the image has cut away: those with their middle less than `inset` ems inside it. */
+function visibleRows({ rows, image }: Page, inset = 0.2): Mark[][] {
   return rows.map(row => row.filter(mark =>
-    centre(mark) > 1 && centre(mark) < image.width - 1 && mark.middle > 0.2 * mark.size && mark.middle < image.height - 0.2 * mark.size))
+    centre(mark) > 1 && centre(mark) < image.width - 1 && mark.middle > inset * mark.size && mark.middle < image.height - inset * mark.size))
 }
 
 function readerRecords(page: Page, stretch: Stretch, marks: Mark[]): Buffer {
@@ -119,7 +119,7 @@ export function finderSample(page: Page, random: Random): Buffer {
     }
   }
   // Whether a middling gap breaks a line does not matter, so it is not taught.
-  for (const row of page.rows) for (const run of runsOf(row, 1.9)) paint(run, UNSURE)
+  for (const row of visibleRows(page, 0.05)) for (const run of runsOf(row, 1.9)) paint(run, UNSURE)
   for (const row of visibleRows(page)) for (const run of runsOf(row, 0.9)) paint(run, TEXT)
   return records
 }
