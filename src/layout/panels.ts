@@ -87,6 +87,9 @@ function isProse(phrases: Row[]): boolean {
     && quantile(stepsOf(phrases), 0.3) < 1.85 * size
 }
 
+/** Brackets, specks and icons make no panel. */
+const hasWords = (row: Row): boolean => row.tokens.some(token => /[\p{L}\d]/u.test(token.text))
+
 const shareCountingUp = (tokens: Token[]): number => shareOf(tokens, ({ text }, index) => Number(text) === Number(tokens[index - 1]?.text) + 1)
 
 /** Two panes of a terminal or a diff have level rows too, but each has long lines of its own. */
@@ -114,7 +117,7 @@ function strength(rows: Row[], alley: Alley): number {
   // Line numbers stay with their code.
   if (monospace[1] && shareCountingUp(left.map(row => row.tokens.at(-1)!)) > 0.4) return 0
   const isCode = !monospace.includes(false) && (monospace.includes(true) || isMonospace(rows.slice(Math.max(0, alley.first - 3), alley.end + 3)))
-  const odds = levelness(few, many, isCode ? BESIDE_IN_CODE : BESIDE)
+  const odds = levelness(few.filter(hasWords), many.filter(hasWords), isCode ? BESIDE_IN_CODE : BESIDE)
   const height = rows[alley.end - 1]!.middle - rows[alley.first]!.middle
   const clashes = odds.filter(logOdds => logOdds < 0).length
   // Chat bubbles take turns, where panels run beside each other.

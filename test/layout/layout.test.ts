@@ -79,6 +79,12 @@ describe('code', () => {
     expect(lay([line]).text).toBe('while limit <= width ≥ 1')
   })
 
+  it('does not make a panel of marks in the margin', () => {
+    const lines = [...code('    limit = first(item)\n\n    width = last(item)\n\n    print(limit)'), ...prose('This limit is never written in full', { x: 46, y: 31 })]
+    const marks = [17, 59].flatMap(y => code('^', { y }))
+    expect(lay([...lines, ...marks]).text).toMatch(/^ {4}limit = first\(item\)\n\^\n/)
+  })
+
   it('keeps the margin across a tooltip', () => {
     const lines = [...code('while waiting:\n    limit = 1'), ...prose('This limit is never written', { y: 52 }), ...code('    print(limit)', { y: 73 })]
     expect(lay(lines).text).toBe('while waiting:\n    limit = 1\nThis limit is never written\n    print(limit)')
