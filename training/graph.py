@@ -1,7 +1,8 @@
 """Builds 8-bit ONNX graphs of convolutions, as gathers and matrix products over [first axis, second axis, channel].
 
 ONNX Runtime's own quantised convolution rounds its results one at a time in WebAssembly, which takes nearly half its time.
-MatMulIntegerToFloat and QuantizeLinear both use SIMD there.
+MatMulIntegerToFloat and QuantizeLinear both use SIMD there. No graph has a Cast: its code is so large that V8 takes a second
+and 300 MB to optimise it.
 """
 
 from collections.abc import Callable
@@ -44,6 +45,12 @@ def measure_ranges(model: nn.Module, run: Callable[[], Any]) -> dict[nn.Module, 
     return ranges
 
 
+def quantise(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    """Signed bytes, and a scale for each output."""
+    scales = matrix.detach().abs().amax(0).clamp(min=1e-8) / 127
+    return (matrix.detach() / scales).round().to(torch.int8), scales
+
+
 class Graph:
     def __init__(self, ranges: dict[nn.Module, float], columns_first: bool) -> None:
         self.ranges = ranges
@@ -77,13 +84,11 @@ class Graph:
             # Pairs that are always taken together are copied together.
             channels, kernel[1], stride[1] = 2 * channels, kernel[1] // 2, 1
             codes = self.op("Reshape", codes, [0, -1, channels])
-        shape = self.op("Cast", self.op("Shape", codes), to=onnx.TensorProto.INT32)
+        shape = self.op("Shape", codes)
         lengths = [self.op("Gather", shape, axis) for axis in (0, 1)]
-        reach = ((kernel - 1) * dilation).astype(np.int32)
-        outer, inner = (
-            self.op("Range", np.int32(0), self.op("Sub", lengths[axis], reach[axis]), np.int32(stride[axis])) for axis in (0, 1)
-        )
-        down, across = (np.indices(kernel.tolist()).reshape(2, -1) * dilation[:, None]).astype(np.int32)
+        reach = (kernel - 1) * dilation
+        outer, inner = (self.op("Range", 0, self.op("Sub", lengths[axis], reach[axis]), stride[axis]) for axis in (0, 1))
+        down, across = np.indices(kernel.tolist()).reshape(2, -1) * dilation[:, None]
         taps = self.op("Add", self.op("Mul", down, lengths[1]), across)
         first_row = self.op("Add", self.op("Unsqueeze", inner, [1]), taps)
         indices = self.op("Add", self.op("Unsqueeze", self.op("Mul", outer, lengths[1]), [1, 2]), first_row)
@@ -93,20 +98,29 @@ class Graph:
     def convolve(self, value: Value, layer: nn.Conv2d, fused: nn.Conv2d) -> str:
         step, zero = value.coding or (self.ranges[layer] / 255, 0)
         codes = value.name if value.coding else self.op("QuantizeLinear", value.name, np.float32(step), np.uint8(0))
-        weight = fused.weight.detach().permute(*(2, 3)[:: self.order], 1, 0).flatten(0, 2).numpy()
-        scales = np.maximum(np.abs(weight).max(0), 1e-8) / 127
+        weight, scales = quantise(fused.weight.permute(*(2, 3)[:: self.order], 1, 0).flatten(0, 2))
         assert fused.bias is not None
         return self.op(
             "MatMulIntegerToFloat",
             self.windows(codes, zero, layer),
-            np.round(weight / scales).astype(np.int8),
+            weight,
             np.float32(step),
-            scales.astype(np.float32),
+            scales,
             np.uint8(zero),
             np.int8(0),
             fused.bias.detach().numpy(),
             domain="com.microsoft",
         )
+
+    def linear(self, name: str, layer: nn.Linear) -> str:
+        weight, scales = quantise(layer.weight.T)
+        return self.op("DynamicQuantizeMatMul", name, weight, scales, np.int8(0), layer.bias.detach(), domain="com.microsoft")
+
+    def best(self, logits: str, count: int) -> tuple[str, str]:
+        """The likeliest labels of each row, and their chances."""
+        chances = self.op("TopK", self.op("Softmax", logits), [count])
+        self.nodes[-1].output.append(f"{chances}-labels")
+        return f"{chances}-labels", chances
 
     def apply(self, module: nn.Module, value: Value) -> Value:
         if isinstance(module, nn.Conv2d):
@@ -121,13 +135,14 @@ class Graph:
                     value = self.apply(child, value)
                 return value
 
-    def save(self, path: Path, bytes_in: str, outputs: dict[str, str]) -> None:
+    def save(self, path: Path, inputs: dict[str, tuple[int, int]], outputs: dict[str, str]) -> None:
+        """Each input has an element type and a rank."""
         self.nodes += [helper.make_node("Identity", [source], [name]) for name, source in outputs.items()]
         graph = helper.make_graph(
             self.nodes,
             path.stem,
-            [helper.make_tensor_value_info(bytes_in, onnx.TensorProto.UINT8, [None] * 3)],
-            [helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in outputs],
+            [helper.make_tensor_value_info(name, kind, [None] * rank) for name, (kind, rank) in inputs.items()],
+            [helper.make_tensor_value_info(name, onnx.TensorProto.INT64 if name == "label" else onnx.TensorProto.FLOAT, None) for name in outputs],
             self.constants,
         )
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]

@@ -1,6 +1,7 @@
 """Turns the shipped ONNX files back into checkpoints, so that training can go on from them. The inverse of export.py."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -19,29 +20,26 @@ FILTER_LENGTH = 1.2
 CALIBRATION_BATCHES = 8
 
 
-def read_constants(model: onnx.ModelProto) -> dict[str, Tensor]:
-    return {each.name: torch.tensor(numpy_helper.to_array(each)) for each in model.graph.initializer}
+def read_layers(path: Path, *kinds: str) -> Iterator[list[Tensor]]:
+    """The constant inputs of each node of these kinds, in order."""
+    graph = onnx.load(path).graph
+    constants = {each.name: torch.tensor(numpy_helper.to_array(each)) for each in graph.initializer}
+    return ([constants[name] for name in node.input if name in constants] for node in graph.node if node.op_type in kinds)
 
 
 def restore_head(head: nn.Module, path: Path) -> None:
-    constants = read_constants(onnx.load(path))
-    for name, parameter in head.named_parameters(prefix="head"):
-        if parameter.ndim == 1:
-            parameter.copy_(constants[name])
-        else:
-            codes, scales = (next(constants[key] for key in constants if key.startswith(name) and key.endswith(end)) for end in ("quantized", "scale"))
-            parameter.copy_((codes * scales).T)
+    layers = [layer for layer in head.modules() if isinstance(layer, nn.Linear | nn.LayerNorm)]
+    for layer, saved in zip(layers, read_layers(path, "DynamicQuantizeMatMul", "LayerNormalization"), strict=True):
+        layer.load_state_dict({"weight": (saved[0] * saved[1]).T if isinstance(layer, nn.Linear) else saved[0], "bias": saved[-1]})
 
 
 def restore_convolutions(network: nn.Module, path: Path, inputs: Tensor, columns_first: bool) -> None:
-    model = onnx.load(path)
-    constants = read_constants(model)
-    products = (node for node in model.graph.node if node.op_type == "MatMulIntegerToFloat")
+    products = read_layers(path, "MatMulIntegerToFloat")
     layers = [layer for layer in network.modules() if isinstance(layer, nn.Conv2d | nn.BatchNorm2d)]
     for layer, following in zip(layers, [*layers[1:], None], strict=True):
         if not isinstance(layer, nn.Conv2d):
             continue
-        _, codes, _, scales, _, _, bias = (constants.get(name, Tensor()) for name in next(products).input)
+        codes, _, scales, _, _, bias = next(products)
         kernel = layer.kernel_size[::-1] if columns_first else layer.kernel_size
         weight = (codes * scales).view(*kernel, layer.in_channels, -1).permute(3, 2, *((1, 0) if columns_first else (0, 1)))
         if isinstance(following, nn.BatchNorm2d):

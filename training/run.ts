@@ -21,7 +21,7 @@ const { values } = parseArgs({
 })
 
 function run(program: string, ...args: string[]): void {
-  execFileSync(program, args, { stdio: 'inherit', env: { ...process.env, ORT_DISABLE_TELEMETRY: '1' } })
+  execFileSync(program, args, { stdio: 'inherit' })
 }
 
 function ownPython(): string {

@@ -1,3 +1,4 @@
+import { messageOf } from '../errors.ts'
 import { rotate } from '../image/transform.ts'
 import type { Line, Raster } from '../page.ts'
 import type { EngineOptions } from './engine.ts'
@@ -5,7 +6,7 @@ import { sum } from './geometry.ts'
 import { isScreenScript, parseLanguages } from './languages.ts'
 import { weightedMean } from './lines.ts'
 import type { EngineName, ReadOptions } from './options.ts'
-import { describeError, type EngineFactories, type EngineStatus, Roster } from './roster.ts'
+import { type EngineFactories, type EngineStatus, Roster } from './roster.ts'
 import { type Attempt, doubt, isSteep, mayBeTurned, merge, merit, toAttempt, withoutGuesses } from './verdict.ts'
 
 export type { EngineStatus }
@@ -33,6 +34,8 @@ export interface ReadControl {
 
 export interface Chain {
   read(raster: Raster, options: ReadOptions, control?: ReadControl): Promise<Reading>
+  /** Let the first engine begin to load, without waiting until it is ready. */
+  wake(options: ReadOptions): Promise<unknown>
   /** Load the first engine that works. */
   warm(options: ReadOptions): Promise<void>
   /** With `selfTest`, each engine also reads a known image. */
@@ -132,7 +135,7 @@ export function createChain(factories: Partial<EngineFactories> = {}): Chain {
           await secure()
           await consult(name, raster, options, controller.signal, best, improved => report(name, improved), secure)
         } catch (error) {
-          failures.push(`${name}: ${describeError(error)}`)
+          failures.push(`${name}: ${messageOf(error)}`)
           isOutOfTime = controller.signal.aborted && !mustShare
         } finally {
           clearTimeout(timer)
@@ -148,6 +151,8 @@ export function createChain(factories: Partial<EngineFactories> = {}): Chain {
       if (!reading) throw new Error(`no engine could read the image (${failures.join('; ')})`)
       return reading
     },
+
+    wake: ({ engines }) => roster.get(engines[0]!).catch(() => {}),
 
     async warm(options) {
       for (const name of options.engines) if ((await roster.check(name, forEngines(options), false)).state === 'ready') return

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises'
+import { messageOf } from '../errors.ts'
 import { decode } from '../image/decode.ts'
 import { packageFile } from '../package.ts'
 import type { Raster } from '../page.ts'
@@ -22,8 +23,6 @@ const FACTORIES: EngineFactories = {
 
 const KNOWN_TEXT = 'The quick brown fox reads 2468 words'
 
-export const describeError = (error: unknown): string => (error instanceof Error ? error.message : String(error))
-
 /** The engines, each loaded on first use, and what has gone wrong with them. */
 export class Roster {
   private readonly factories: EngineFactories
@@ -36,16 +35,19 @@ export class Roster {
     this.factories = { ...FACTORIES, ...factories }
   }
 
+  get(name: EngineName): Promise<Engine> {
+    if (!this.engines.has(name)) this.engines.set(name, Promise.resolve().then(this.factories[name]))
+    return this.engines.get(name)!.catch((cause: unknown) => {
+      this.engines.delete(name)
+      throw new EngineUnavailable(messageOf(cause), { cause })
+    })
+  }
+
   private async use<T>(name: EngineName, options: EngineOptions, job: (engine: Engine) => Promise<T>): Promise<T> {
     const known = this.unavailable.get(keyOf(name, options))
     if (known) throw known
-    if (!this.engines.has(name)) this.engines.set(name, Promise.resolve().then(this.factories[name]))
     try {
-      const engine = await this.engines.get(name)!.catch((cause: unknown) => {
-        this.engines.delete(name)
-        throw new EngineUnavailable(describeError(cause), { cause })
-      })
-      return await job(engine)
+      return await job(await this.get(name))
     } catch (error) {
       if (error instanceof EngineUnavailable) this.unavailable.set(keyOf(name, options), error)
       throw error
@@ -61,7 +63,7 @@ export class Roster {
     } catch (error) {
       const cause: unknown = signal.aborted ? signal.reason : error
       const isCancelled = signal.aborted && (cause as Error | undefined)?.name !== 'TimeoutError'
-      if (!isCancelled && !(error instanceof EngineUnavailable)) this.lastFailures.set(name, describeError(cause))
+      if (!isCancelled && !(error instanceof EngineUnavailable)) this.lastFailures.set(name, messageOf(cause))
       throw cause
     }
   }
@@ -81,7 +83,7 @@ export class Roster {
       const failure = this.lastFailures.get(name)
       return { name, state: 'ready', problems: failure ? [...problems, `its last read failed: ${failure}`] : problems }
     } catch (error) {
-      return { name, state: 'unavailable', problems: [describeError(error)] }
+      return { name, state: 'unavailable', problems: [messageOf(error)] }
     }
   }
 

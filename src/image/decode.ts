@@ -1,11 +1,8 @@
-import sharp from 'sharp'
 import type { Raster } from '../page.ts'
 import { flatten } from './flatten.ts'
 import { identify } from './format.ts'
 import { checkByteCount, checkPixelCount, ImageError, MAX_IMAGE_PIXELS } from './limits.ts'
-
-// No image is decoded twice, so libvips' cache would only hold on to memory.
-sharp.cache(false)
+import { sharp } from './sharp.ts'
 
 // Viewers show files that a decoder merely warns about, so only errors and truncation refuse one.
 const INPUT = { failOn: 'error', autoOrient: true } as const

@@ -1,6 +1,6 @@
-import sharp from 'sharp'
 import type { Drawing, Shape } from '../drawing.ts'
 import { MAX_IMAGE_PIXELS } from './limits.ts'
+import { sharp } from './sharp.ts'
 
 /** Also drops the characters that XML does not allow. */
 function escapeXml(text: string): string {

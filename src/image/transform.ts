@@ -1,6 +1,7 @@
-import sharp, { type Sharp } from 'sharp'
+import type { Sharp } from 'sharp'
 import type { Box, Raster } from '../page.ts'
 import { ImageError } from './limits.ts'
+import { sharp } from './sharp.ts'
 
 export type Colour = readonly [red: number, green: number, blue: number]
 

@@ -69,6 +69,7 @@ async function readOwnText({ source, options, maxChars, overlay }: ReadJob): Pro
 
 async function readPixels(chain: Chain, job: ReadJob, sendInterim: SendInterim): Promise<Page> {
   const { source, options, deadline, maxChars, overlay } = job
+  await chain.wake(options)
   const { raster, origin, size, window, notes = [] } = await load(source)
   async function toPage(found: Reading): Promise<Page> {
     const layout = arrange(found.lines, options)

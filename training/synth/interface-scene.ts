@@ -44,7 +44,7 @@ export function drawControls(panel: Panel): void {
         else sheet.outline(frame, random.pick([theme.rule, theme.accents[0]!]), random.pick([0, 3, 6]), Math.ceil(size / 20))
         if (random.chance(0.05)) sheet.fill({ x: x + padding + width + 1, y: baseline - size, width: 1, height: 1.25 * size }, style.colour)
       } else if (random.chance(0.06)) underline(panel, x, x + width, baseline, size, style.colour)
-      else if (random.chance(0.06)) {
+      else if (random.chance(0.065)) {
         // A group's frame runs through the middle of its title's line.
         for (const start of [x - 0.95 * size, x + width + 0.15 * size]) sheet.fill({ x: start, y: baseline - 0.35 * size, width: 0.8 * size, height: 1 }, theme.rule)
         sheet.fill({ x: x - 0.95 * size, y: baseline - 0.35 * size, width: 1, height }, theme.rule)

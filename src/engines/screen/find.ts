@@ -18,7 +18,7 @@ async function findInBands(threads: Threads, image: Raster, signal: AbortSignal)
   return traceStretches(await Promise.all(Array.from({ length: count }, (_, index) => {
     const [start, end] = [index === 0 ? -Infinity : seam(index), index === count - 1 ? Infinity : seam(index + 1)]
     const top = Math.max(0, start - BAND_OVERLAP)
-    return threads.run('sight', image, { x: 0, y: top, width: image.width, height: end + BAND_OVERLAP - top }, { top, start, end }, signal)
+    return threads.run('sight', image, [top, Math.min(image.height, end + BAND_OVERLAP)], { top, start, end }, signal)
   })))
 }
 

@@ -8,15 +8,25 @@ import { toRecognition } from './words.ts'
 
 /** Our own small networks, trained on drawn screenshots. docs/model-card.md describes them. */
 export function createScreenEngine(): Engine {
-  let started: Threads | undefined
+  let started: Promise<Threads> | undefined
   async function close(): Promise<void> {
-    await started?.close()
+    const closing = started
     started = undefined
+    await closing?.then(threads => threads.close(), () => {})
   }
   async function load(): Promise<Threads> {
-    if (started?.broken) await close()
-    return (started ??= await Threads.start())
+    try {
+      const threads = await (started ??= Threads.start())
+      if (!threads.broken) return threads
+    } catch (error) {
+      started = undefined
+      throw error
+    }
+    await close()
+    return load()
   }
+  // Starting takes longer than decoding an image, so it begins at once. A fault shows again when the engine is used.
+  load().catch(() => {})
   return {
     async prepare() {
       await load()

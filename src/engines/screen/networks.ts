@@ -29,8 +29,9 @@ async function load<Loaded>(file: string, parse: (bytes: Buffer) => Loaded | Pro
 export async function loadNetworks(): Promise<Networks> {
   env.wasm.numThreads = 1
   env.logLevel = 'fatal'
+  // The graphs are written as they should run, so optimising them would only slow the start.
   const session = (name: string): Promise<InferenceSession> =>
-    load(`${name}.onnx`, bytes => InferenceSession.create(bytes, { logSeverityLevel: 4 }))
+    load(`${name}.onnx`, bytes => InferenceSession.create(bytes, { logSeverityLevel: 4, graphOptimizationLevel: 'disabled' }))
   const alphabet = await load('alphabet.json', bytes => JSON.parse(bytes.toString()) as Alphabet)
   return {
     finder: await session('finder'),

@@ -1,5 +1,5 @@
-import { clip } from '../../image/transform.ts'
-import { type Box, enclose, type Raster } from '../../page.ts'
+import { runsOf } from '../../layout/numbers.ts'
+import type { Raster } from '../../page.ts'
 import { sum } from '../geometry.ts'
 import { CROP_TEXT_SIZE, cropColumns, type Stretch } from './crop.ts'
 import { countPieces, type Threads } from './threads.ts'
@@ -7,6 +7,8 @@ import type { Transcript } from './transcribe.ts'
 
 /** A ribbon has enough columns to be worth a call, and few enough to stay in the processor's cache. */
 const [LEAST_COLUMNS, MOST_COLUMNS] = [150, 1200]
+/** Sparse text must not make one band of a long screenshot. */
+const MOST_ROWS = 512
 
 const columnsOf = (stretch: Stretch): number => cropColumns(stretch) + CROP_TEXT_SIZE
 
@@ -20,22 +22,24 @@ function toRibbons(stretches: Stretch[]): Stretch[][] {
     ribbons[Math.floor(((passed + columnsOf(stretch) / 2) * count) / total)]!.push(stretch)
     passed += columnsOf(stretch)
   }
-  return ribbons.filter(ribbon => ribbon.length > 0)
+  return ribbons.flatMap(ribbon => {
+    const bandOf = ({ middle }: Stretch): number => Math.floor((middle - ribbon[0]!.middle) / MOST_ROWS)
+    return runsOf(ribbon, (stretch, previous) => bandOf(stretch) !== bandOf(previous))
+  })
 }
 
-/** Every pixel that the stretch's crop can draw on. */
-function surroundings({ left, right, middle, slope, size }: Stretch): Box {
-  const [reach, rise] = [size + CROP_TEXT_SIZE / 2, slope * (right - left)]
-  return { x: left - reach, y: middle + Math.min(0, rise) - reach, width: right - left + 2 * reach, height: Math.abs(rise) + 2 * reach }
+/** The rows of the image that the crops can draw on. */
+function rowsAround(ribbon: Stretch[], height: number): [number, number] {
+  const limits = ribbon.flatMap(({ left, right, middle, slope, size }) =>
+    [middle, middle + slope * (right - left)].flatMap(y => [y - size - 2, y + size + 2]))
+  return [Math.min(...limits), Math.max(...limits)].map(y => Math.min(height, Math.max(0, Math.round(y)))) as [number, number]
 }
 
 /** One transcript for each stretch. */
 export async function readStretches(threads: Threads, image: Raster, stretches: Stretch[], signal: AbortSignal): Promise<Transcript[]> {
   const read = await Promise.all(toRibbons(stretches).map(async ribbon => {
-    const region = clip(image, enclose(ribbon.map(surroundings)))
-    const moved = ribbon.map(each => ({ ...each, left: each.left - region.x, right: each.right - region.x, middle: each.middle - region.y }))
-    const lines = await threads.run('transcribe', image, region, moved, signal)
-    for (const glyphs of lines) for (const glyph of glyphs) glyph.x += region.x
+    const rows = rowsAround(ribbon, image.height)
+    const lines = await threads.run('transcribe', image, rows, ribbon.map(each => ({ ...each, middle: each.middle - rows[0] })), signal)
     return lines.map((glyphs, index) => ({ stretch: ribbon[index]!, glyphs }))
   }))
   return read.flat()

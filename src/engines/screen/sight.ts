@@ -3,8 +3,8 @@ import type { Raster } from '../../page.ts'
 import { CELL_BYTES, CELL_HEIGHT, findEdges } from './edges.ts'
 import { squeeze } from './squeeze.ts'
 
-/** Where a piece starts in the whole image, and which rows of the image are its own and not overlap. */
-export interface Band {
+/** Where a band starts in the whole image, and which rows of the image are its own and not overlap. */
+export interface Place {
   top: number
   start: number
   end: number
@@ -14,8 +14,8 @@ export interface Band {
 const LEAST_LOGIT = -1.5
 
 /** Runs the line finder. For each cell that a line's middle crosses, top down: its column, y, log of size, and chance. */
-export async function sightLines(finder: InferenceSession, piece: Raster, { top, start, end }: Band): Promise<Float32Array> {
-  const { cells, rows, columns, sourceRows, sourceColumns } = squeeze(findEdges(piece))
+export async function sightLines(finder: InferenceSession, band: Raster, { top, start, end }: Place): Promise<Float32Array> {
+  const { cells, rows, columns, sourceRows, sourceColumns } = squeeze(findEdges(band))
   const verdict = (await finder.run({ cells: new Tensor('uint8', cells, [rows, columns, CELL_BYTES]) })).verdict!.data as Float32Array
   const sightings: number[] = []
   for (let row = 0; row < rows; row++) {

@@ -57,7 +57,7 @@ export async function transcribe({ reader, narrow, wide, alphabet, pairs }: Netw
   const columns = Int32Array.from(marksOfPieces.flat(), mark => mark.column)
   if (columns.length === 0) return stretches.map(() => [])
   const named = await narrow.run({ features: features!, columns: new Tensor('int32', columns) })
-  const [labels, chances, flags] = [named.label!.data as Int32Array, named.chance!.data as Float32Array, named.flags!.data as Float32Array]
+  const [labels, chances, flags] = [Array.from(named.label!.data as BigInt64Array, Number), named.chance!.data as Float32Array, named.flags!.data as Float32Array]
   const texts = Array.from(columns, (_, index) => alphabet.narrow[labels[2 * index]!]!)
 
   const chinese = texts.flatMap((text, index) => (text === HAN ? index : []))
@@ -65,7 +65,7 @@ export async function transcribe({ reader, narrow, wide, alphabet, pairs }: Netw
     const { label, chance } = await wide.run({ features: features!, columns: new Tensor('int32', Int32Array.from(chinese, index => columns[index]!)) })
     const count = label!.dims[1]!
     const candidates = new Map(chinese.map((index, place) => [index, Array.from({ length: count }, (_, rank): Candidate =>
-      ({ label: label!.data[place * count + rank] as number, chance: chance!.data[place * count + rank] as number }))]))
+      ({ label: Number(label!.data[place * count + rank]), chance: chance!.data[place * count + rank] as number }))]))
     const beside = (index: number, other: number): Candidate[] | undefined =>
       Math.abs(columns[index]! - columns[other]!) < 1.5 * CROP_TEXT_SIZE ? candidates.get(other) : undefined
     for (const [index, own] of candidates) {
