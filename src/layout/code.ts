@@ -25,6 +25,8 @@ function unligate(token: Token, before: Token | undefined, pitch: number): Token
 
 function lineOf(row: Row, pitch: number): string {
   const tokens = row.tokens.map((token, index) => unligate(token, row.tokens[index - 1], pitch))
+  // Standing alone, a diff's or a list's hyphen is as wide as its cell, like any dash.
+  if (/^[–—]$/.test(tokens[0]!.text)) tokens[0] = { ...tokens[0]!, text: '-' }
   return tokens.map((token, index) => (index === 0 ? '' : ' '.repeat(spacesBetween(tokens[index - 1]!, token, pitch))) + token.text).join('')
 }
 

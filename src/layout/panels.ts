@@ -1,4 +1,5 @@
 // Cuts a page into areas that are read one after another: columns, sidebars, windows.
+import { isWide } from '../page.ts'
 import { isMonospace, pitchOf } from './monospace.ts'
 import { median, quantile, shareOf } from './numbers.ts'
 import { groupRows, phrasesOf, type Row, sizeOf, stepsOf, toRow } from './rows.ts'
@@ -83,7 +84,8 @@ function isProse(phrases: Row[]): boolean {
   const size = sizeOf(phrases)
   const widths = phrases.map(({ left, right }) => right - left)
   const full = quantile(widths, 0.85)
-  return phrases.length >= 3 && full > 9 * size && shareOf(widths, width => width > 0.72 * full) >= 0.5
+  const hasSeveralWords = ({ tokens }: Row): boolean => tokens.length > 2 || tokens.some(token => token.characters.some(isWide))
+  return phrases.length >= 3 && shareOf(phrases, hasSeveralWords) >= 0.5 && full > 9 * size && shareOf(widths, width => width > 0.72 * full) >= 0.5
     && quantile(stepsOf(phrases), 0.3) < 1.85 * size
 }
 

@@ -73,6 +73,10 @@ describe('code', () => {
     expect(lay(lines).text).toMatch(/^first limit\n +12\nsecond limit\n\nthird limit$/)
   })
 
+  it('takes a dash that starts a line of code for a hyphen', () => {
+    expect(lay(code('—   limit = 1 — 2\n+   limit = 3')).text).toBe('-   limit = 1 — 2\n+   limit = 3')
+  })
+
   it('spells out a sign that fills two cells, and no other', () => {
     const [line] = code('while limit <= width ≥ 1')
     Object.assign(line.words[2], { text: '≤', centres: [line.words[2].centres[0] + 4.5] })
@@ -107,6 +111,11 @@ describe('tables', () => {
   it('keeps a heading over two rows whose buttons are set further in', () => {
     const rows = [['Process title', 'Pid', 'Option'], ['mail-filter', '125', '   Monitor'], ['print-queue', '273', '   Monitor']]
     expect(lay(grid(rows, [10, 220, 330])).text).toMatch(/^\| Process title \| Pid \| Option \|/)
+  })
+
+  it('does not take columns of long cells for columns of prose', () => {
+    const rows = [['Code', 'Description', 'Project'], ...['first', 'width', 'limit'].map(name => ['C264', `The variable ${name} is never written at all`, 'ConsoleApplicationName5'])]
+    expect(kinds(grid(rows, [10, 80, 400], { padding: 2 }))).toEqual(['table'])
   })
 
   it('finds a widely spaced table in a monospace font', () => {

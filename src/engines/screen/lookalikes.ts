@@ -21,7 +21,7 @@ function oddity(before: string, character: string, after: string): number {
   const run = /[a-z\d]*$/i.exec(before)![0] + /^[a-z\d]*/i.exec(after)![0]
   if (/^(?=.*\d)(?=.*[a-f])[\da-f]{5,}$/.test(run)) return /[\da-f]/.test(character) ? 1 : 8
   // Many sans-serif fonts draw I and l alike, but English has no lone l, and none before these consonants at a word's start.
-  if (character === 'l' && /(^|[^aeiourwl])$/i.test(before) && (/^[cdfgmnprst][a-z]{2}/.test(after) || before + after === '')) return MOST_ODD
+  if (character === 'l' && /(^|[^aeiourwl])$/i.test(before) && (/^([cdfgmnprst][a-z]{2}|ds?\b)/.test(after) || before + after === '')) return MOST_ODD
   // In a query string, the next name follows an ampersand.
   if (character === '8' && before.includes('=') && /^[a-z_]\w*=/i.test(after)) return MOST_ODD
   if (character === '0' && /[A-Z]{3}$/.test(before) && !/^\d/.test(after)) return 8

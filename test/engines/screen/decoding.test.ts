@@ -18,7 +18,7 @@ describe('lookalikes', () => {
   const glyphs = (spelling, chance) => spelling.match(/.\/.|./g).map(([text, , rival = '?']) => ({ text, rival, chance, rivalChance: 1 - chance }))
   const spell = word => word.map(glyph => glyph.text).join('')
 
-  it.each([['P0/OST', 'POST'], ['3O/0m', '30m'], ['l/Icon', 'Icon'], ['maxl/Idle', 'maxIdle'], ['worl/Id', 'world'], ['9e8c2l/1aa', '9e8c21aa'], ['?id=148/&port=2', '?id=14&port=2']])(
+  it.each([['P0/OST', 'POST'], ['3O/0m', '30m'], ['l/Icon', 'Icon'], ['maxl/Idle', 'maxIdle'], ['worl/Id', 'world'], ['Agentl/Id', 'AgentId'], ['9e8c2l/1aa', '9e8c21aa'], ['?id=148/&port=2', '?id=14&port=2']])(
     'settles %s as %s', (spelling, word) => expect(spell(settleLookalikes(glyphs(spelling, 0.7)))).toBe(word))
 
   it('trusts a character that was seen clearly', () => {
