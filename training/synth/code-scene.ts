@@ -1,5 +1,5 @@
 import { BOX_CHARACTER, drawBoxCharacter } from './box-drawing.ts'
-import { drawAnnotation } from './controls.ts'
+import { drawAnnotation, drawFoldMargin } from './controls.ts'
 import { drawIcon, drawIconGlyph, highlight, type Panel, underline } from './ornaments.ts'
 import { pickPen } from './pens.ts'
 import type { Style } from './sheet.ts'
@@ -28,6 +28,10 @@ export function drawCode(panel: Panel, isTerminal: boolean): void {
   const [markShare, hueShare] = [random.pick([0.01, 0.02, 0.12]), random.pick([0.06, 0.2])]
   const iconShare = isTerminal && random.chance(0.1) ? 0.2 : 0.01
   const thickness = Math.ceil(pixels / 22)
+  const foldWidth = !isTerminal && random.chance(0.25) ? pixels * random.between(0.65, 0.9) : 0
+  const [foldGap, foldColour] = [pixels * random.scaled(0.03, 0.5), random.pick([theme.dim, theme.rule])]
+  const [guideDash, guideInset] = [random.pick([leading, leading, thickness, 2 * thickness, 4 * thickness]), random.pick([0, 0, 0.45])]
+  const guideColour = guideDash < leading && random.chance(0.6) ? theme.dim : faint
   const boxThickness = Math.max(1, Math.round(pixels * random.between(0.04, 0.11)))
   const special = new RegExp(random.chance(0.75) ? `(${ICON}|${BOX_CHARACTER.source})` : `(${ICON})`)
   function write(text: string, start: number, baseline: number, style: Style): number {
@@ -61,8 +65,15 @@ export function drawCode(panel: Panel, isTerminal: boolean): void {
       if (gutterGap > 1.4 * pixels && random.chance(0.2)) drawIcon(panel, gutterRight + 0.3 * pixels, baseline, pixels * 0.75)
     }
     let x = gutterRight + gutterGap
-    if (guides && !isTerminal) {
-      for (let column = 0; column < line.search(/\S/); column += 4) sheet.fill(band(x + column * cell, thickness), faint)
+    if (foldWidth > 0) {
+      drawFoldMargin(panel, band(x, foldWidth), foldColour)
+      x += foldWidth + foldGap
+    }
+    const depth = guides && !isTerminal ? (line.trim() ? line.search(/\S/) : random.pick([0, 4, 8])) : 0
+    for (let column = 0; column < depth; column += 4) {
+      const guide = band(x + (column + guideInset) * cell, thickness)
+      for (let y = 0; y < leading; y += 2 * guideDash) sheet.fill({ ...guide, y: top + y, height: Math.min(guideDash, leading - y) }, guideColour)
+      if (random.chance(0.2)) sheet.decoys.push({ ...guide, x: guide.x - cell / 2, y: baseline - 0.84 * pixels, width: cell, height: pixels })
     }
     const segments = line.split(POWERLINE_ARROW)
     line = segments.pop()!

@@ -57,6 +57,24 @@ export function drawTabSign(panel: Panel, x: number, baseline: number, size: num
   return x + box.width
 }
 
+/** The line down an editor's margin, and now and then the box on it that folds a block. `row` is the margin's part of one line. */
+export function drawFoldMargin({ sheet, random, theme }: Panel, row: Box, colour: Colour): void {
+  const thickness = Math.ceil(row.width / 14)
+  const side = row.width * 0.85
+  const [x, y] = [row.x + side / 2, row.y + row.height / 2]
+  const box = { x: row.x, y: y - side / 2, width: side, height: side }
+  if (random.chance(0.8)) sheet.fill({ x, y: row.y, width: thickness, height: row.height }, colour)
+  if (random.chance(0.12)) sheet.fill({ x, y: row.y + random.pick([0.5, 0.9]) * row.height, width: side / 2, height: thickness }, colour)
+  else if (random.chance(0.4)) {
+    sheet.fill(box, theme.paper)
+    sheet.outline(box, colour, 0, thickness)
+    const ink = random.pick([theme.ink, colour])
+    sheet.fill({ x: x - side / 4, y, width: side / 2 + 1, height: thickness }, ink)
+    if (random.chance(0.2)) sheet.fill({ x, y: y - side / 4, width: thickness, height: side / 2 + 1 }, ink)
+    sheet.decoys.push(box)
+  }
+}
+
 /** The frame that people draw round what they want looked at. */
 export function drawAnnotation({ sheet, random }: Panel, left: number, right: number, baseline: number, size: number): void {
   const margin = (): number => size * random.between(0.15, 0.8)

@@ -68,10 +68,12 @@ export function readerSamples(page: Page, random: Random): Buffer[] {
     const doubt = run.length < 4 ? 1.7 : 1
     const margin = (): number => size * random.between(0.2, 1.1)
     const start = left - margin()
+    // With only dots to go by, the finder may take them for the middle of the line.
+    const drop = run.every(mark => mark.label === '.') ? random.between(0, 0.3) * size : 0
     const stretch = {
       left: start,
       right: right + margin(),
-      middle: middle + slope * (start - left) + random.normal(0.04 * doubt) * size,
+      middle: middle + drop + slope * (start - left) + random.normal(0.04 * doubt) * size,
       slope,
       size: size * Math.exp(random.normal(0.055 * doubt)),
     }

@@ -44,6 +44,7 @@ export const TERMINAL_OUTPUT = [
   '{gap}╭─[{file}:{n}:{d}]\n {n} │ {code}\n{gap}│{gap}─┬{frame}\n{gap}│{gap}╰── {text}\n{gap}│{gap}│{gap}└ {value}\n{gap}└ {value}\n{gap}╰{frame}',
   '┌─ {Word} {frame}┐┌{frame}{word}{frame}┐\n│{value}{gap}││{value}│{n}│\n│{gap}{text}{gap}│{gap}{n} │\n└{frame}┴{frame}┘',
   '├─ {name}\n│  └─┬ {name}@{version}\n└──{word}\n╭─{word}@{word} ~/{folder}\n╰─$ {word}\n{frame} {file} {frame}',
+  '{gap}{dots}\n{code}\n{gap}...\n{file} {dots}F..{gap}[{n}%]\n{dots}\n-{gap}{gap}{code}\n+{gap}{gap}{code}\n{gap}{gap}...',
   repeated('[{run}{dots}] {n}%{gap}{word} {dots} {word}'),
   '.\n├── {word}\n│   ├── {file}\n│   └── {file}\n└── {name}@{version}',
   'npm ERR! {text}\nnpm WARN deprecated @{word}/{name}@^{version}: {text}\nadded {n} packages in {d}s',
