@@ -167,7 +167,7 @@ export class Sheet {
         context.lineWidth = pen.embolden * pixels
         context.strokeText(text, left + inset, baseline)
       }
-      if (characters.length > 1 && !characters.every(isWide)) {
+      if (characters.length > 1 && width > 0 && !characters.every(isWide)) {
         const kerning = context.measureText(text).width / width
         advances = advances.map(advance => advance * kerning)
         width *= kerning
