@@ -26,8 +26,9 @@ export const bin = () => join(root, 'node_modules/.bin/readshot')
 export const dshHome = () => join(cwd, '../home')
 
 /** Runs on the Node that started the tests, which may be older than the one that dsh needs. */
-export function readshot(args, { node = process.env.SYSTEM_NODE ?? process.execPath, env, input } = {}) {
+export function readshot(args, { node = process.env.SYSTEM_NODE ?? process.execPath, env, input, under = [] } = {}) {
   const { DISPLAY: _x11, WAYLAND_DISPLAY: _wayland, ...headless } = process.env
-  const { status, stdout, stderr } = spawnSync(node, [bin(), ...args], { cwd, input, encoding: 'utf8', env: { ...headless, DSH_HOME: dshHome(), ...env } })
+  const [program, ...rest] = [...under, node, bin(), ...args]
+  const { status, stdout, stderr } = spawnSync(program, rest, { cwd, input, encoding: 'utf8', env: { ...headless, DSH_HOME: dshHome(), ...env } })
   return { status, stdout, stderr }
 }

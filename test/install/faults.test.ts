@@ -2,7 +2,9 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
+import { packageFile } from '../../src/package.ts'
 import { LINES, pathOf } from '../support/fixtures.ts'
+import { lacks } from '../support/programs.ts'
 import { cwd, readshot, root, withCommand } from './command.ts'
 
 withCommand()
@@ -29,6 +31,13 @@ it.each(['screen', 'tesseract'])('%s reads with no network, and with no temporar
   const env = { NODE_OPTIONS: `--require ${JSON.stringify(offline)}`, TMPDIR: notAFolder, TEMP: notAFolder, TMP: notAFolder }
   expect(readshot(['--engine', engine, pathOf('chat')], { env })).toEqual(READ)
   expect([existsSync(log), readdirSync(cwd)]).toEqual([false, []])
+})
+
+it.skipIf(lacks('prlimit'))('under a 2 GiB memory cap, input past a limit is refused and a 4K screenshot is read', () => {
+  const files = [packageFile('bench/corpus/awkward/huge.png'), '/dev/zero', packageFile('bench/corpus/rendered/large-06.png')]
+  const { status, stdout, stderr } = readshot(['--json', ...files], { under: ['prlimit', `--data=${2 ** 31}`] })
+  expect(stderr.trimEnd().split('\n')).toEqual([expect.stringContaining('the limit is 100 megapixels'), expect.stringContaining('the limit of 100 MiB')])
+  expect([status, JSON.parse(stdout).engine]).toEqual([1, 'screen'])
 })
 
 it.each(['models/reader.onnx', 'models/alphabet.json'])('with a corrupt %s, the next engine reads and doctor names the file', path => {
