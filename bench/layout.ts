@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { createScreenEngine } from '../src/engines/screen/index.ts'
 import { decode } from '../src/image/decode.ts'
 import { layOut } from '../src/layout/index.ts'
-import { median } from '../src/layout/numbers.ts'
+import { median } from '../src/numbers.ts'
 import { packageFile } from '../src/package.ts'
 import type { Box, Line } from '../src/page.ts'
 

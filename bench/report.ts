@@ -1,4 +1,5 @@
 import { availableParallelism, cpus } from 'node:os'
+import { sum } from '../src/numbers.ts'
 import type { Sample } from './corpus.ts'
 import type { Output } from './readers.ts'
 import { type Score, score } from './score.ts'
@@ -19,8 +20,6 @@ const METRICS: { key: keyof Score; title: string; best: (...values: number[]) =>
   { key: 'exactLines', title: 'Exact lines', best: Math.max },
   { key: 'cells', title: 'Table cells', best: Math.max },
 ]
-
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
 
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b)

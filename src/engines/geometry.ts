@@ -27,12 +27,6 @@ export function place({ x, y, width, height }: Box, scale: number, origin: { x: 
   return { x: x * scale + origin.x, y: y * scale + origin.y, width: width * scale, height: height * scale }
 }
 
-export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0)
-
-export function quantile(values: ArrayLike<number>, share: number): number {
-  return Float64Array.from(values).sort()[Math.min(values.length - 1, Math.floor(values.length * share))] ?? 0
-}
-
 /** Disjoint sets of the numbers from 0. */
 export class Sets {
   private readonly parents: number[] = []

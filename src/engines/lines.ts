@@ -1,5 +1,6 @@
+import { sum } from '../numbers.ts'
 import type { Line, Word } from '../page.ts'
-import { place, sum } from './geometry.ts'
+import { place } from './geometry.ts'
 
 /** Scale and move a line from the pixels of a part to those of the whole image. */
 export function placeLine(line: Line, scale: number, origin: { x: number; y: number }): Line {

@@ -1,6 +1,6 @@
 import { crop, rotate } from '../image/transform.ts'
+import { quantile } from '../numbers.ts'
 import type { Raster } from '../page.ts'
-import { quantile } from './geometry.ts'
 import { findDirections } from './ink/direction.ts'
 import { type Attempt, doubt, isSteep, mayBeTurned, merit } from './verdict.ts'
 

@@ -1,8 +1,9 @@
 // How good a read is, and how two reads of one image become one. Pure.
 
+import { quantile, sum } from '../numbers.ts'
 import type { Box, Line } from '../page.ts'
 import type { Recognition } from './engine.ts'
-import { cluster, coincide, quantile, sum } from './geometry.ts'
+import { cluster, coincide } from './geometry.ts'
 import { substance, weightedMean } from './lines.ts'
 import type { EngineName } from './options.ts'
 

@@ -1,9 +1,9 @@
 // Divides the rows of one panel into code, tables and text.
+import { runsOf, shareOf } from '../numbers.ts'
 import { type Box, enclose, isWide } from '../page.ts'
 import { renderCode } from './code.ts'
 import { describeRange, findGutter } from './gutter.ts'
 import { cellStart, isMonospace, phaseOf, pitchOf, startsSurely } from './monospace.ts'
-import { runsOf, shareOf } from './numbers.ts'
 import { renderProse } from './prose.ts'
 import type { Row } from './rows.ts'
 import { findTables } from './table.ts'

@@ -1,7 +1,7 @@
 // Puts monospace rows back on their grid.
+import { median, quantile } from '../numbers.ts'
 import { isWide } from '../page.ts'
 import { cellStart, cellWidth, isMonospace, phaseOf, pitchOf, startsSurely } from './monospace.ts'
-import { median, quantile } from './numbers.ts'
 import { joinTokens, needsSpace, type Row, sizeOf, stepsOf } from './rows.ts'
 import type { Token } from './tokens.ts'
 

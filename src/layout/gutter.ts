@@ -1,5 +1,5 @@
 // Finds an editor's line numbers.
-import { median, runsOf, shareOf } from './numbers.ts'
+import { median, runsOf, shareOf } from '../numbers.ts'
 import { phrasesOf, type Row, sizeOf, stepsOf, toRow } from './rows.ts'
 import type { Token } from './tokens.ts'
 

@@ -1,6 +1,6 @@
 // Tells monospace text from proportional, and measures its grid.
+import { median } from '../numbers.ts'
 import { isWide } from '../page.ts'
-import { median } from './numbers.ts'
 import type { Row } from './rows.ts'
 import { cellsOf, type Token, usualWidth } from './tokens.ts'
 

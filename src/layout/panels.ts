@@ -1,7 +1,7 @@
 // Cuts a page into areas that are read one after another: columns, sidebars, windows.
+import { median, quantile, shareOf } from '../numbers.ts'
 import { isWide } from '../page.ts'
 import { isMonospace, pitchOf } from './monospace.ts'
-import { median, quantile, shareOf } from './numbers.ts'
 import { groupRows, phrasesOf, type Row, sizeOf, stepsOf, toRow } from './rows.ts'
 import type { Span, Token } from './tokens.ts'
 

@@ -1,4 +1,4 @@
-import { runsOf } from './numbers.ts'
+import { runsOf } from '../numbers.ts'
 import { joinTokens, overlap, type Row, stepsOf } from './rows.ts'
 
 /** Lines as they are shown, with a blank line between paragraphs, groups and chat bubbles. */

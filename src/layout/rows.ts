@@ -1,5 +1,5 @@
+import { median, runsOf } from '../numbers.ts'
 import { isWide } from '../page.ts'
-import { median, runsOf } from './numbers.ts'
 import type { Span, Token } from './tokens.ts'
 
 /** Tokens side by side, left to right. */

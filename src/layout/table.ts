@@ -1,6 +1,6 @@
 // Finds rows that share columns, and writes them as Markdown.
+import { median, quantile, runsOf, shareOf } from '../numbers.ts'
 import { cellStart, isMonospace, phaseOf, pitchOf } from './monospace.ts'
-import { median, quantile, runsOf, shareOf } from './numbers.ts'
 import { joinTokens, overlap, phrasesOf, type Row, sizeOf, stepsOf } from './rows.ts'
 import type { Span, Token } from './tokens.ts'
 

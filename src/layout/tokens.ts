@@ -1,6 +1,6 @@
 // Brings what any engine returns to one form: level words, each with a place for every character.
+import { median } from '../numbers.ts'
 import { type Box, isWide, type Line, type Word } from '../page.ts'
-import { median } from './numbers.ts'
 
 export interface Span {
   left: number

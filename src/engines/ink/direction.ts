@@ -1,5 +1,6 @@
+import { quantile, sum } from '../../numbers.ts'
 import type { Box, Raster } from '../../page.ts'
-import { bottom, quantile, sum, transpose } from '../geometry.ts'
+import { bottom, transpose } from '../geometry.ts'
 import { findMarks } from './marks.ts'
 import { chainMarks, findRows, isSurelyText, looksLikeText, type Row } from './rows.ts'
 

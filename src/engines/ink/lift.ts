@@ -1,6 +1,7 @@
 import { clip } from '../../image/transform.ts'
+import { quantile, sum } from '../../numbers.ts'
 import { type Box, enclose, type Raster } from '../../page.ts'
-import { area, bottom, grow, quantile, right, sum } from '../geometry.ts'
+import { area, bottom, grow, right } from '../geometry.ts'
 import type { Row } from './rows.ts'
 
 /** Black text on white, one byte a pixel, cut from `box` of an image. */

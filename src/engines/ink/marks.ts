@@ -1,5 +1,6 @@
+import { quantile, sum } from '../../numbers.ts'
 import { type Box, enclose, type Raster } from '../../page.ts'
-import { area, bottom, grow, indexBoxes, overlapX, overlapY, quantile, right, Sets, sum } from '../geometry.ts'
+import { area, bottom, grow, indexBoxes, overlapX, overlapY, right, Sets } from '../geometry.ts'
 import { type EdgeMap, findEdges } from './edges.ts'
 
 /** A connected outline, with its horizontal runs of pixels. */

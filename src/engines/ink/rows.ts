@@ -1,5 +1,6 @@
+import { quantile, sum } from '../../numbers.ts'
 import { type Box, enclose } from '../../page.ts'
-import { area, cluster, grow, indexBoxes, overlapX, overlapY, quantile, sum } from '../geometry.ts'
+import { area, cluster, grow, indexBoxes, overlapX, overlapY } from '../geometry.ts'
 
 /** Marks that follow each other from left to right: a line of text, if it is text at all. */
 export interface Row {

@@ -1,6 +1,5 @@
-import { runsOf } from '../../layout/numbers.ts'
+import { runsOf, sum } from '../../numbers.ts'
 import type { Raster } from '../../page.ts'
-import { sum } from '../geometry.ts'
 import { CROP_TEXT_SIZE, cropColumns, type Stretch } from './crop.ts'
 import { countPieces, type Threads } from './threads.ts'
 import type { Transcript } from './transcribe.ts'

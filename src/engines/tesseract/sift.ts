@@ -1,5 +1,5 @@
+import { quantile } from '../../numbers.ts'
 import type { Line, Word } from '../../page.ts'
-import { quantile } from '../geometry.ts'
 import { isSurelyText, looksLikeText, type Row } from '../ink/rows.ts'
 import { substance, weightedMean } from '../lines.ts'
 

@@ -1,4 +1,6 @@
-export function quantile(values: readonly number[], share: number): number {
+export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0)
+
+export function quantile(values: ArrayLike<number>, share: number): number {
   return Float64Array.from(values).sort()[Math.min(values.length - 1, Math.floor(values.length * share))] ?? 0
 }
 
