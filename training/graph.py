@@ -142,7 +142,10 @@ class Graph:
             self.nodes,
             path.stem,
             [helper.make_tensor_value_info(name, kind, [None] * rank) for name, (kind, rank) in inputs.items()],
-            [helper.make_tensor_value_info(name, onnx.TensorProto.INT64 if name == "label" else onnx.TensorProto.FLOAT, None) for name in outputs],
+            [
+                helper.make_tensor_value_info(name, onnx.TensorProto.INT64 if name == "label" else onnx.TensorProto.FLOAT, None)
+                for name in outputs
+            ],
             self.constants,
         )
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]

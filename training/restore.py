@@ -30,7 +30,8 @@ def read_layers(path: Path, *kinds: str) -> Iterator[list[Tensor]]:
 def restore_head(head: nn.Module, path: Path) -> None:
     layers = [layer for layer in head.modules() if isinstance(layer, nn.Linear | nn.LayerNorm)]
     for layer, saved in zip(layers, read_layers(path, "DynamicQuantizeMatMul", "LayerNormalization"), strict=True):
-        layer.load_state_dict({"weight": (saved[0] * saved[1]).T if isinstance(layer, nn.Linear) else saved[0], "bias": saved[-1]})
+        weight = (saved[0] * saved[1]).T if isinstance(layer, nn.Linear) else saved[0]
+        layer.load_state_dict({"weight": weight, "bias": saved[-1]})
 
 
 def restore_convolutions(network: nn.Module, path: Path, inputs: Tensor, columns_first: bool) -> None:
@@ -56,7 +57,8 @@ def unfold_norm(norm: nn.BatchNorm2d, gain: Tensor, bias: Tensor) -> None:
 
     def calibrate(_: nn.Module, inputs: tuple[Tensor]) -> None:
         variance, mean = torch.var_mean(inputs[0], (0, 2, 3))
-        state = {"running_mean": mean, "running_var": variance, "weight": gain * (variance + norm.eps).sqrt(), "bias": bias + gain * mean}
+        weight = gain * (variance + norm.eps).sqrt()
+        state = {"running_mean": mean, "running_var": variance, "weight": weight, "bias": bias + gain * mean}
         norm.load_state_dict({**norm.state_dict(), **state})
 
     norm.register_forward_pre_hook(calibrate)
