@@ -5,7 +5,7 @@ MatMulIntegerToFloat and QuantizeLinear both use SIMD there. No graph has a Cast
 and 300 MB to optimise it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -135,7 +135,7 @@ class Graph:
                     value = self.apply(child, value)
                 return value
 
-    def save(self, path: Path, inputs: dict[str, tuple[int, int]], outputs: dict[str, str]) -> None:
+    def save(self, path: Path, inputs: Mapping[str, tuple[int, int]], outputs: dict[str, str]) -> None:
         """Each input has an element type and a rank."""
         self.nodes += [helper.make_node("Identity", [source], [name]) for name, source in outputs.items()]
         graph = helper.make_graph(
