@@ -19,10 +19,12 @@ export function runtimeFile(specifier: string): string {
 
 /** Starts a thread, given its entry's name in dist/ and its path in src/. */
 export function startThread(name: string, source: string): Worker {
-  if (isBuilt) return new Worker(packageFile('dist', `${name}.js`))
+  // Short-lived buffers are freed only when the young generation fills.
+  const resourceLimits = { maxYoungGenerationSizeMb: 3 }
+  if (isBuilt) return new Worker(packageFile('dist', `${name}.js`), { resourceLimits })
   // tsx does not carry over to threads.
   const [loader, entry] = [runtimeFile('tsx/dist/esm/api/index.mjs'), packageFile('src', source)].map(path => JSON.stringify(pathToFileURL(path)))
-  return new Worker(`import(${loader}).then(tsx => tsx.register()).then(() => import(${entry}))`, { eval: true, execArgv: [] })
+  return new Worker(`import(${loader}).then(tsx => tsx.register()).then(() => import(${entry}))`, { eval: true, execArgv: [], resourceLimits })
 }
 
 /** Node's arguments for starting one of the package's child processes. */

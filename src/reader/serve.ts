@@ -1,9 +1,8 @@
 // The child's end of child.ts.
 import { setImmediate } from 'node:timers/promises'
-import { setFlagsFromString } from 'node:v8'
-import { runInNewContext } from 'node:vm'
 import { Worker } from 'node:worker_threads'
 import { messageOf } from '../errors.ts'
+import { collectGarbage } from '../garbage.ts'
 import type { Interim, Jobs, Reply, Request, SendInterim } from './child.ts'
 
 // Inference blocks the main thread, so only another thread can notice at once that the parent has died.
@@ -12,20 +11,21 @@ const WATCHDOG = `
   new (require('node:net').Socket)({ fd: 0, writable: false }).on('error', die).on('close', die).resume()
 `
 
-const COLLECT_AFTER_BYTES = 80 * 2 ** 20
-let leanBytes = 0
+/** What one job, or many, may leave behind. Collecting after every small image would slow a batch. */
+const [ONE_JOB_BYTES, ALL_JOBS_BYTES] = [20 * 2 ** 20, 80 * 2 ** 20]
+let [lastBytes, leanBytes] = [0, 0]
 
-/** Pixels lie outside the JavaScript heap, so V8 would keep one large image's through the next. */
-async function collectGarbage(): Promise<void> {
-  const bytes = process.memoryUsage().external
-  leanBytes = Math.min(leanBytes, bytes)
-  if (bytes - leanBytes < COLLECT_AFTER_BYTES) return
-  setFlagsFromString('--expose-gc')
+/** V8 would keep one large image's pixels through the next. */
+async function freePixels(): Promise<void> {
+  const before = lastBytes
+  lastBytes = process.memoryUsage().external
+  leanBytes = Math.min(leanBytes, lastBytes)
+  if (lastBytes - before < ONE_JOB_BYTES && lastBytes - leanBytes < ALL_JOBS_BYTES) return
   // Native buffers are freed a turn after one collection, and counted as free after the next.
-  runInNewContext('gc()')
+  collectGarbage()
   await setImmediate()
-  runInNewContext('gc()')
-  leanBytes = process.memoryUsage().external
+  collectGarbage()
+  lastBytes = leanBytes = process.memoryUsage().external
 }
 
 // Waits until it is written, since what follows may block this thread for good.
@@ -39,7 +39,7 @@ async function answer(jobs: Jobs, { job, input, quiet }: Request): Promise<void>
     outcome = { error: messageOf(error) }
   }
   if (!quiet) process.send!({ ...outcome, rss: process.memoryUsage.rss() } satisfies Reply)
-  await collectGarbage()
+  await freePixels()
 }
 
 export function serve(jobs: Jobs): void {

@@ -1,5 +1,6 @@
 // The other end of threads.ts.
 import { parentPort } from 'node:worker_threads'
+import { collectGarbage } from '../../garbage.ts'
 import type { Raster } from '../../page.ts'
 import type { Stretch } from './crop.ts'
 import { loadNetworks } from './networks.ts'
@@ -19,3 +20,5 @@ parentPort!.on('message', async ({ job, band, details }: { job: keyof ThreadJobs
   parentPort!.postMessage(await jobs[job](band, details))
 })
 parentPort!.postMessage('ready')
+// The files that were loaded come to 17 MB in each thread.
+collectGarbage()
