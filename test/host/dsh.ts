@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, extname, join } from 'node:path'
 import { packageFile } from '../../src/package.ts'
@@ -87,7 +87,9 @@ export class Dsh {
 
   /** Write the user's cordis.patch.yml. A running host reloads it. */
   patch(rows: object[]): void {
-    writeFileSync(join(this.home, 'cordis.patch.yml'), JSON.stringify(rows))
+    // Written in place, a running dsh may read it while it is empty, and then miss the second change.
+    writeFileSync(join(this.root, 'next.patch.yml'), JSON.stringify(rows))
+    renameSync(join(this.root, 'next.patch.yml'), join(this.home, 'cordis.patch.yml'))
   }
 
   async boot(env: NodeJS.ProcessEnv = {}): Promise<void> {
