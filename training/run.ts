@@ -12,8 +12,9 @@ const { values } = parseArgs({
   options: {
     'seed': { type: 'string', default: '1' },
     'shards': { type: 'string', default: '100' },
-    'finder-steps': { type: 'string', default: '20000' },
+    'finder-steps': { type: 'string', default: '38000' },
     'reader-steps': { type: 'string', default: '42000' },
+    'rate': { type: 'string', default: '1' },
     'from-shipped': { type: 'boolean' },
     'python': { type: 'string' },
     'out': { type: 'string', default: packageFile('models') },
@@ -36,7 +37,7 @@ await writeShards(Number(values.seed), 0, Number(values.shards) - 1)
 const python = values.python ?? ownPython()
 if (values['from-shipped']) run(python, packageFile('training', 'restore.py'), WORK, packageFile('models'))
 for (const network of ['finder', 'reader'] as const) {
-  run(python, packageFile('training', 'train.py'), WORK, network, values[`${network}-steps`], values.seed)
+  run(python, packageFile('training', 'train.py'), WORK, network, values[`${network}-steps`], values.seed, values.rate)
 }
 run(python, packageFile('training', 'export.py'), WORK, values.out)
 writePairs(join(values.out, 'pairs.bin'))

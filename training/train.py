@@ -35,12 +35,12 @@ def validate(model: Finder | Reader, network: str, shards: Shards) -> str:
     return " ".join(f"{name} {np.mean([row[name] for row in rows]):.4f}" for name in rows[0])
 
 
-def train(work: Path, network: str, steps: int, seed: int) -> None:
+def train(work: Path, network: str, steps: int, seed: int, rate_share: float) -> None:
     torch.manual_seed(seed)
     model = build(work, network)
     weights = dict(model.named_parameters())
     hidden = {name for name, weight in weights.items() if weight.ndim > 1 and 16 <= len(weight) <= 384 and "classify" not in name}
-    rates = (0.012, 0.004)
+    rates = (0.012 * rate_share, 0.004 * rate_share)
     optimisers: list[torch.optim.Optimizer] = [
         Muon([weights[name] for name in sorted(hidden)], rates[0], 0.03),
         torch.optim.AdamW(
@@ -88,5 +88,6 @@ if __name__ == "__main__":
     parser.add_argument("network", choices=["finder", "reader"])
     parser.add_argument("steps", type=int)
     parser.add_argument("seed", type=int)
+    parser.add_argument("rate_share", type=float, nargs="?", default=1, help="of the learning rate that suits a new network")
     torch.set_flush_denormal(True)
     train(**vars(parser.parse_args()))

@@ -1,5 +1,6 @@
 import { BOX_CHARACTER, drawBoxCharacter } from './box-drawing.ts'
 import { drawAnnotation, drawFoldMargin } from './controls.ts'
+import { WITH_LIGATURES } from './fonts.ts'
 import { drawIcon, drawIconGlyph, highlight, type Panel, underline } from './ornaments.ts'
 import { pickPen } from './pens.ts'
 import type { Style } from './sheet.ts'
@@ -12,12 +13,15 @@ const TOKEN = /\s+|(?:\/\/|# |-- ).*|"[^"]*"|'[^']*'|[\p{L}\p{N}_]+|[^\s\p{L}\p{
 /** An editor or a terminal. */
 export function drawCode(panel: Panel, isTerminal: boolean): void {
   const { sheet, random, phrases, box, theme, locale } = panel
-  const pen = pickPen(panel, random.chance(0.04) ? 'proportional' : 'mono', panel.size, locale)
+  // In real code, any one ligature in any one font is too rare to be learnt.
+  const isDrill = !isTerminal && !panel.heldOut && random.chance(0.15)
+  const kind = !isDrill && random.chance(0.04) ? 'proportional' : 'mono'
+  const pen = pickPen(panel, kind, panel.size, locale, isDrill ? WITH_LIGATURES : undefined)
   const { pixels } = pen
   const cell = pen.pitch ?? pixels * 0.3
   const leading = Math.round(pixels * (isTerminal ? random.between(1.05, 1.5) : random.between(1.15, 1.75)))
   const count = Math.floor(box.height / leading)
-  const lines = isTerminal ? phrases.terminal(count) : phrases.code(count)
+  const lines = isTerminal ? phrases.terminal(count) : isDrill ? phrases.operators(count) : phrases.code(count)
   const right = box.x + box.width
   const firstNumber = !isTerminal && random.chance(0.55) ? Math.floor(random.scaled(1, 1200)) : 0
   const gutterRight = box.x + random.between(1, pixels) + (firstNumber ? String(firstNumber + count).length * (pen.pitch ?? pixels * 0.6) : 0)

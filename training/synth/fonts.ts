@@ -13,6 +13,8 @@ const HELD_OUT = /red-hat-mono|mononoki|commit-mono|public-sans|cantarell|lora|g
 /** These look most like the system fonts of Windows and macOS, which are not open. */
 const FAVOURED = /cascadia|source-code|inconsolata|roboto-mono|geist|ubuntu|source-sans|hind|istok|plex|victor/
 
+export const WITH_LIGATURES: RegExp = /cascadia-code|firacode|jetbrains-mono|victor-mono/
+
 const fontsource = (kind: Kind, names: string[]): Family[] =>
   names.map(name => [kind, FAVOURED.test(name) ? 2.5 : 1, `@fontsource/${name}`, /-latin-[3-7]00-(normal|italic)\.woff$/])
 
@@ -80,8 +82,8 @@ function mismatch(path: string, { bold = false, italic = false, unusual = false 
 }
 
 /** Picks a family, and returns the way to get its variants. */
-export function pickFamily(random: Random, kind: Kind, heldOut: boolean): (variant: Variant) => Face {
-  const allowed = FAMILIES.filter(family => family[0] === kind && HELD_OUT.test(family[2]) === heldOut)
+export function pickFamily(random: Random, kind: Kind, heldOut: boolean, names: RegExp = /./): (variant: Variant) => Face {
+  const allowed = FAMILIES.filter(family => family[0] === kind && HELD_OUT.test(family[2]) === heldOut && names.test(family[2]))
   const [, , name, pattern] = random.weighted(allowed.map(family => [family[1], family] as const))
   const shuffled = files(name, pattern).map(path => ({ path, order: random.next() })).toSorted((a, b) => a.order - b.order)
   if (shuffled.length === 0) throw new Error(`no font in ${name} matches ${pattern}`)

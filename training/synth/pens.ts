@@ -4,10 +4,10 @@ import type { Pen, Supplies } from './sheet.ts'
 
 let fallbacks: Face[] | undefined
 
-export function pickPen({ random, heldOut }: Supplies, kind: Exclude<Kind, 'chinese'>, size: number, locale: string): Pen {
+export function pickPen({ random, heldOut }: Supplies, kind: Exclude<Kind, 'chinese'>, size: number, locale: string, families?: RegExp): Pen {
   fallbacks ??= fallbackFaces()
   const isChinese = locale.startsWith('zh')
-  const latin = pickFamily(random, kind, heldOut)
+  const latin = pickFamily(random, kind, heldOut, families)
   const chinese = pickFamily(random, 'chinese', heldOut)
   const alphabets = kind === 'mono'
     ? faceIn('fonts-dejavu-core', /SansMono\./)

@@ -7,6 +7,7 @@ const COMMON_SIMPLIFIED = SIMPLIFIED.slice(0, 3755)
 const EXTENSIONS = 'ts js py go rs java c cpp h json yaml yml md txt log sh tsx vue css html png jpg pdf zip tar.gz exe dll ps1 psm1 mp3 mp4 xml lock sql csv'.split(' ')
 const FOLDERS = 'src lib bin usr etc var opt tmp home test dist build node_modules app local share include docs api v1 utils .git .config'.split(' ')
 const ACRONYMS = 'ID IO IP API UI CLI URL CI AI OK SQL CPU GPU TLS HTTP JSON XML IDE iOS OS DNS SDK PID UID INFO WARN ERROR DEBUG NULL N/A I/O IPv6 Q1 P0 x86_64 UTF-8 OK GET POST PUT TODO LOG OFF ON NO ROOT HOME HOST PORT JOIN FROM INTO OR ORDER EOF OPTIONS Q2 S3 EC2 H264'.split(' ')
+const LONE_BRACKETS = '] ], ], ]; ]) ]), ]); } }, }; }) }); }] ) ), ); ): )) [ { ( [{'.split(' ')
 const OPERATORS = '= = = => => -> == === != !== <= >= && || & := += -= :: <- ?? ?. ** // - + * ... |> <> -- </ /> //= /= *= **= %= |= &= ^= <<= >>= << >> ||= ??= <=> --> =~ ++ /* */ /// ..= ::<'.split(' ')
 const UNITS = 'ms s KB MB GB kB MiB GiB K M px min h d x °C µs MB/s GHz'.split(' ')
 const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ')
@@ -136,6 +137,15 @@ export class Phrases {
       // Capitals are too rare in code for the reader to learn O from 0 and I from l.
       .map(line => line.replace(/\b[a-z]{3,}/g, word => (random.chance(0.08) ? this.#any('{WORD}', `${word}{Word}`, '{Word}') : word)))
       .map(line => line.replace(/ = /g, equals => (random.chance(0.5) ? this.fill(' {operator} ') : equals)))
+      // In a name like x1, only the shape tells the digit from a letter.
+      .map(line => line.replace(/\b[a-z]+\b/g, word => (random.chance(0.05) ? random.pick('abcfhiklmnpqrstvwxxxyyz') + random.pick('1110') : word)))
+      // With nothing beside it, a bracket is easily taken for an icon.
+      .map(line => (random.chance(0.2) ? /^ */.exec(line)![0] + random.pick(LONE_BRACKETS) : line))
+  }
+
+  operators(count: number): string[] {
+    const line = (): string => this.#random.several(3, 7, () => this.#any('{word}', '{n}', '{letter}{d}') + this.fill(' {operator} ')).join('')
+    return Array.from({ length: count }, line)
   }
 
   terminal(count: number): string[] {

@@ -80,7 +80,7 @@ export function readerSamples(page: Page, random: Random): Buffer[] {
     return readerRecords(page, stretch, row)
   }))
   const marks = page.rows.flat()
-  for (const { x, y, width, height } of page.decoys.filter(decoy => decoy.width > 0 && random.chance(0.4))) {
+  for (const { x, y, width, height } of page.decoys.filter(decoy => decoy.width > 0 && random.chance(0.25))) {
     const size = Math.max(9, height * random.between(0.7, 1.1))
     const stretch = { left: x - 0.4 * size, right: x + width + 0.4 * size, middle: y + height / 2, slope: 0, size }
     const touchesText = marks.some(mark => Math.abs(mark.middle - stretch.middle) < size && mark.right > stretch.left && mark.left < stretch.right)
