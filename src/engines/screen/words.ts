@@ -45,6 +45,8 @@ function holdsForeignText(glyphs: Glyph[]): boolean {
 
 /** Real short words are nearly always read with confidence. At either end of a line, one that is not is an icon. */
 function isIcon(word: Glyph[], pageLacksChinese: boolean): boolean {
+  // A faint comma must not take its bracket with it.
+  if (/[)\]}]/.test(word[0]!.text) && word[0]!.chance * (1 - word[0]!.foreign) > 0.9) return false
   const certainty = word.reduce((product, { chance, foreign }) => product * chance * (1 - foreign), 1)
   // Many icons resemble some Chinese character.
   const least = pageLacksChinese && isWide(word[0]!.text) ? 0.99 : 0.6

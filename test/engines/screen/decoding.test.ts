@@ -4,6 +4,7 @@ import { borrowMeasures } from '../../../src/engines/screen/borrow.ts'
 import { chooseInContext, parsePairs } from '../../../src/engines/screen/chinese.ts'
 import { settleLookalikes, withPlainEnd } from '../../../src/engines/screen/lookalikes.ts'
 import { findMarks } from '../../../src/engines/screen/marks.ts'
+import { toRecognition } from '../../../src/engines/screen/words.ts'
 import { packageFile } from '../../../src/package.ts'
 
 describe('marks', () => {
@@ -11,6 +12,14 @@ describe('marks', () => {
     const density = Float32Array.from([0, 0.25, 0.5, 0.25, 0, 0, 0.1, 0, 0.25, 0.5, 0.25, 0.25, 0.5, 0.25, 0])
     expect(findMarks(density, 0, density.length).map(mark => mark.column)).toEqual([2.5, 9.5, 12.5])
   })
+})
+
+it('takes a doubtful short word for an icon, unless it starts with a clear bracket', () => {
+  function read(word, ...chances) {
+    const glyphs = [...word].map((text, at) => ({ text, x: 10 * at, chance: chances[at], rival: '?', rivalChance: 0, spaced: 0, offScreen: 0, foreign: 0 }))
+    return toRecognition([{ stretch: { left: 0, right: 20, middle: 10, slope: 0, size: 16 }, glyphs }]).lines.map(line => line.text)
+  }
+  expect([read('],', 1, 0.5), read('],', 0.7, 0.5), read('<O', 1, 0.5)]).toEqual([['],'], [], []])
 })
 
 describe('lookalikes', () => {
