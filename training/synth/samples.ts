@@ -1,6 +1,7 @@
 // Turns a drawn page into what the trainer reads. training/data.py describes the same records.
 import { COLUMN_BYTES, CROP_TEXT_SIZE, cropStretch, SEPARATOR_COLUMNS, type Stretch } from '../../src/engines/screen/crop.ts'
 import { CELL_BYTES, CELL_HEIGHT, CELL_WIDTH, findEdges } from '../../src/engines/screen/edges.ts'
+import { runsOf } from '../../src/numbers.ts'
 import { isWide } from '../../src/page.ts'
 import { LABELS } from './alphabet.ts'
 import type { Page } from './page.ts'
@@ -20,14 +21,7 @@ const SMALLEST_SIZE = 3.5
 const centre = (mark: Mark): number => (mark.left + mark.right) / 2
 
 /** Splits a row wherever the gap is wider than `gap` ems. */
-function runsOf(row: Mark[], gap: number): Mark[][] {
-  const runs: Mark[][] = []
-  for (const [index, mark] of row.entries()) {
-    if (index === 0 || mark.left - row[index - 1]!.right > gap * mark.size) runs.push([])
-    runs.at(-1)!.push(mark)
-  }
-  return runs
-}
+const splitAtGaps = (row: Mark[], gap: number): Mark[][] => runsOf(row, (mark, previous) => mark.left - previous.right > gap * mark.size)
 
 function stretchOf(run: Mark[]): Stretch {
   const [first, last] = [run[0]!, run.at(-1)!]
@@ -61,7 +55,7 @@ function readerRecords(page: Page, stretch: Stretch, marks: Mark[]): Buffer {
 
 /** Crops as the engine would make them, off by about as much as the line finder is. */
 export function readerSamples(page: Page, random: Random): Buffer[] {
-  const samples = visibleRows(page).flatMap(row => runsOf(row, random.between(1, 2.2)).flatMap(run => {
+  const samples = visibleRows(page).flatMap(row => splitAtGaps(row, random.between(1, 2.2)).flatMap(run => {
     const { left, right, middle, slope, size } = stretchOf(run)
     // Chinese this small is rare, and mostly illegible.
     if (size < 7.5 || (size < 10.5 && run.some(mark => isWide(mark.label)) && random.chance(0.75))) return []
@@ -121,7 +115,7 @@ export function finderSample(page: Page, random: Random): Buffer {
     }
   }
   // Whether a middling gap breaks a line does not matter, so it is not taught.
-  for (const row of visibleRows(page, 0.05)) for (const run of runsOf(row, 1.9)) paint(run, UNSURE)
-  for (const row of visibleRows(page)) for (const run of runsOf(row, 0.9)) paint(run, TEXT)
+  for (const row of visibleRows(page, 0.05)) for (const run of splitAtGaps(row, 1.9)) paint(run, UNSURE)
+  for (const row of visibleRows(page)) for (const run of splitAtGaps(row, 0.9)) paint(run, TEXT)
   return records
 }

@@ -34,6 +34,7 @@ function splitAtSpaces(glyphs: Glyph[]): Glyph[][] {
 const ICONS = '❯›➜▶▼●○■⇧⌃'
 
 const isForeign = ({ foreign }: Glyph): boolean => foreign > 0.9
+const certaintyOf = ({ chance, foreign }: Glyph): number => chance * (1 - foreign)
 const mean = (glyphs: Glyph[], value: (glyph: Glyph) => number): number => glyphs.reduce((sum, glyph) => sum + value(glyph), 0) / glyphs.length
 
 /** Foreign letters come together. Scattered among stray punctuation, they are a texture. */
@@ -46,8 +47,8 @@ function holdsForeignText(glyphs: Glyph[]): boolean {
 /** Real short words are nearly always read with confidence. At either end of a line, one that is not is an icon. */
 function isIcon(word: Glyph[], pageLacksChinese: boolean): boolean {
   // A faint comma must not take its bracket with it.
-  if (/[)\]}]/.test(word[0]!.text) && word[0]!.chance * (1 - word[0]!.foreign) > 0.9) return false
-  const certainty = word.reduce((product, { chance, foreign }) => product * chance * (1 - foreign), 1)
+  if (/[)\]}]/.test(word[0]!.text) && certaintyOf(word[0]!) > 0.9) return false
+  const certainty = word.reduce((product, glyph) => product * certaintyOf(glyph), 1)
   // Many icons resemble some Chinese character.
   const least = pageLacksChinese && isWide(word[0]!.text) ? 0.99 : 0.6
   return word.length <= 2 && certainty < least && !word.every(glyph => /\d/.test(glyph.text) || (hasLookalikeRival(glyph) && glyph.foreign < 0.1))
